@@ -1,0 +1,27 @@
+export interface Location {
+  file?: string | undefined;
+  line?: number | undefined;
+}
+
+/** A fault in what the user gave us. Its message is shown as it is, without a stack trace. */
+export class InputError extends Error {
+  override name = 'InputError';
+
+  constructor(message: string, location: Location = {}) {
+    super(located(message, location));
+  }
+}
+
+/** Input that is well formed, but past one of Usher's stated limits. */
+export class LimitError extends InputError {
+  override name = 'LimitError';
+}
+
+export function located(message: string, { file, line }: Location): string {
+  if (file === undefined) return line === undefined ? message : `line ${line}: ${message}`;
+  return line === undefined ? `${file}: ${message}` : `${file}:${line}: ${message}`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,76 @@
+/** A JSON value. An integer is a `bigint` exactly when a `number` could not hold it. */
+export type Json = null | boolean | number | bigint | string | Json[] | JsonObject;
+
+export interface JsonObject {
+  [key: string]: Json;
+}
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** Reads an own key, so that `constructor` and `__proto__` are ordinary keys. */
+export function field(value: Json | undefined, key: string): Json | undefined {
+  return isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+}
+
+export function fieldAt(value: Json | undefined, keys: readonly string[]): Json | undefined {
+  let current = value;
+  for (const key of keys) current = field(current, key);
+  return current;
+}
+
+export function stringAt(value: Json | undefined, keys: readonly string[]): string | undefined {
+  const found = fieldAt(value, keys);
+  return typeof found === 'string' ? found : undefined;
+}
+
+/** The object at `keys`, or an empty one. */
+export function objectAt(value: Json | undefined, keys: readonly string[]): JsonObject {
+  const found = fieldAt(value, keys);
+  return isObject(found) ? found : {};
+}
+
+/** The list at `keys`, or an empty one. */
+export function listAt(value: Json | undefined, keys: readonly string[]): Json[] {
+  const found = fieldAt(value, keys);
+  return Array.isArray(found) ? found : [];
+}
+
+/** Writes an own key of an object that the caller made. Plain assignment to `__proto__` would swap its prototype. */
+export function setField(target: JsonObject, key: string, value: Json): void {
+  if (key === '__proto__') {
+    Object.defineProperty(target, key, { value, enumerable: true, writable: true, configurable: true });
+  } else {
+    target[key] = value;
+  }
+}
+
+/** A copy with `value` at `keys`, or without the key if `value` is undefined. Returns `root` itself if nothing changes. */
+export function withFieldAt(root: JsonObject, keys: readonly string[], value: Json | undefined): JsonObject {
+  const [key, ...rest] = keys;
+  if (key === undefined) return isObject(value) ? value : root;
+  if (fieldAt(root, keys) === value) return root;
+  const child = rest.length === 0 ? value : withFieldAt(objectAt(root, [key]), rest, value);
+  const copy = { ...root };
+  if (child === undefined) delete copy[key];
+  else setField(copy, key, child);
+  return copy;
+}
+
+/** The keys of either value, those of the first one first. */
+export function keysOfBoth(first: Json | undefined, second: Json | undefined): string[] {
+  const keys = isObject(first) ? Object.keys(first) : [];
+  if (!isObject(second)) return keys;
+  for (const key of Object.keys(second)) if (field(first, key) === undefined) keys.push(key);
+  return keys;
+}
+
+/** Equality of spelling. For equality of meaning, see the semantic diff. */
+export function jsonEqual(a: Json | undefined, b: Json | undefined): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, i) => jsonEqual(item, b[i]));
+  if (!isObject(a) || !isObject(b)) return false;
+  const keys = Object.keys(a);
+  return keys.length === Object.keys(b).length && keys.every((key) => jsonEqual(a[key], field(b, key)));
+}

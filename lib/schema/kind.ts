@@ -1,0 +1,53 @@
+import { type JsonObject, stringAt } from '../json/value.js';
+import type { FieldType } from './field-type.js';
+
+export interface GroupKind {
+  readonly group: string;
+  readonly kind: string;
+}
+
+export interface GroupVersionKind extends GroupKind {
+  readonly version: string;
+}
+
+export interface KindInfo extends GroupKind {
+  readonly builtIn: boolean;
+  /** The root of an object. For a kind with no schema, an open struct that knows only `metadata`. */
+  readonly type: FieldType;
+  readonly plural: string;
+  /** No schema gave the plural. */
+  readonly pluralGuessed: boolean;
+  /** Undefined when no schema gave the scope. */
+  readonly namespaced: boolean | undefined;
+  /** Where the pod's `metadata` and `spec` are: `[]` for a Pod, `['spec', 'template']` for a Deployment. */
+  readonly podTemplate: readonly string[] | undefined;
+  /** The field that the `scale` subresource writes. */
+  readonly replicas: readonly string[];
+  /** Subresources that take an UPDATE. Undefined when no schema lists them. */
+  readonly subresources: readonly string[] | undefined;
+}
+
+/** The built-in kinds, and the custom kinds that a policy set describes. */
+export interface Schemas {
+  /** Always answers. With no version, or an unknown one, it gives the preferred version. */
+  kind(name: GroupKind & { readonly version?: string }): KindInfo;
+  /** The kind behind a resource, if a schema names that plural. */
+  resource(group: string, plural: string): KindInfo | undefined;
+  /** Every kind that has a schema. */
+  known(): readonly GroupKind[];
+}
+
+export function kindOf(object: JsonObject): GroupVersionKind {
+  const apiVersion = stringAt(object, ['apiVersion']) ?? '';
+  const slash = apiVersion.indexOf('/');
+  return {
+    group: slash < 0 ? '' : apiVersion.slice(0, slash),
+    version: apiVersion.slice(slash + 1),
+    kind: stringAt(object, ['kind']) ?? '',
+  };
+}
+
+/** `Pod`, `Deployment.apps`. */
+export function qualifiedKind({ group, kind }: GroupKind): string {
+  return group === '' ? kind : `${kind}.${group}`;
+}
