@@ -25,3 +25,13 @@ export function located(message: string, { file, line }: Location): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A fault at one field of a document. The loader turns the path into a line. */
+export class FieldError extends InputError {
+  constructor(
+    readonly path: readonly (string | number)[],
+    message: string,
+  ) {
+    super(message);
+  }
+}

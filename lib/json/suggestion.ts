@@ -1,0 +1,12 @@
+import { distance } from 'fastest-levenshtein';
+
+/** `; did you mean X?` for the nearest candidate, or nothing when none is near. */
+export function didYouMean(word: string, candidates: Iterable<string>): string {
+  let nearest: string | undefined;
+  let least = Math.max(2, Math.floor(word.length / 3)) + 1;
+  for (const candidate of candidates) {
+    const edits = distance(word.toLowerCase(), candidate.toLowerCase());
+    if (edits < least) [nearest, least] = [candidate, edits];
+  }
+  return nearest === undefined ? '' : `; did you mean ${nearest}?`;
+}
