@@ -1,0 +1,65 @@
+import { InputError, type Location } from '../json/input-error.js';
+import { field, isObject, type Json, type JsonObject } from '../json/value.js';
+import { readJsonDocuments } from './json-documents.js';
+import { splitSections } from './sections.js';
+import { inheritOrigin, lineOf, locate, recordOrigin, type Sourced } from './source.js';
+import { MAX_ALIAS_EXPANSION, readYamlDocument } from './yaml-document.js';
+
+export { MAX_ALIAS_EXPANSION };
+
+/** The Kubernetes objects in a YAML or JSON text, read as kubectl reads them. `file` is for messages and `locate`. */
+export function parseManifests(text: string, file?: string): JsonObject[] {
+  return readDocuments(text, file).flatMap(({ value, lines }) => flatten(value, { file, line: lineOf(lines) }));
+}
+
+/** Every document that is not empty, whether or not it is a manifest. */
+export function parseDocuments(text: string, file?: string): Json[] {
+  return readDocuments(text, file).map(({ value }) => value);
+}
+
+/** The document itself or, if it is a list, its items. Each must have an apiVersion and a kind. */
+export function manifestsIn(document: Json): JsonObject[] {
+  return flatten(document, typeof document === 'object' && document !== null ? locate(document) : {});
+}
+
+function readDocuments(text: string, file: string | undefined): Sourced[] {
+  const budget = { characters: MAX_ALIAS_EXPANSION + text.length };
+  const documents: Sourced[] = [];
+  for (const section of splitSections(text, file)) {
+    for (const document of readJsonDocuments(section) ?? [readYamlDocument(section, budget)]) {
+      recordOrigin(document, file);
+      if (document.value !== null) documents.push(document);
+    }
+  }
+  return documents;
+}
+
+function flatten(document: Json, location: Location): JsonObject[] {
+  if (!isObject(document)) {
+    const found = Array.isArray(document) ? 'a list' : 'a single value';
+    throw new InputError(`expected an object with apiVersion and kind, but found ${found}`, location);
+  }
+  const missing = ['apiVersion', 'kind'].filter((key) => !hasText(document, key));
+  if (missing.length > 0) throw new InputError(`the object has no ${missing.join(' and no ')}`, location);
+  // For kubectl it is `items` that makes a list, whatever the kind.
+  const items = field(document, 'items');
+  if (items === undefined) return document.kind === 'List' ? [] : [document];
+  if (items === null) return [];
+  if (!Array.isArray(items)) throw new InputError('items must be a list', locate(document, ['items']));
+  return items.flatMap((item, index) => {
+    const typed = isObject(item) ? withListType(item, document) : item;
+    if (isObject(typed)) inheritOrigin(typed, document, ['items', index]);
+    return flatten(typed, locate(document, ['items', index]));
+  });
+}
+
+/** The API server leaves the type out of the items of a PodList and its like. */
+function withListType(item: JsonObject, list: JsonObject): JsonObject {
+  if (hasText(item, 'apiVersion') || hasText(item, 'kind')) return item;
+  return { ...item, apiVersion: String(list.apiVersion), kind: String(list.kind).replace(/List$/, '') };
+}
+
+function hasText(object: JsonObject, key: string): boolean {
+  const value = field(object, key);
+  return typeof value === 'string' && value !== '';
+}
