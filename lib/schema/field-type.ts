@@ -6,6 +6,8 @@ interface Traits {
   readonly zeroIsUnset?: boolean;
   /** The field's `x-kubernetes-patch-strategy` has `replace`. */
   readonly replace?: boolean;
+  /** The field's `x-kubernetes-patch-strategy` has `retainKeys`. On a list, it speaks of each item. */
+  readonly retainKeys?: boolean;
 }
 
 /** No schema speaks for this value, so it is compared as it is spelled. */
@@ -29,6 +31,8 @@ export interface StructType extends Traits {
 export interface MapType extends Traits {
   readonly kind: 'map';
   readonly values: FieldType;
+  /** Keys whose values a custom kind's schema describes more closely than `values` does. */
+  readonly entries?: ReadonlyMap<string, FieldType>;
 }
 
 export interface ListType extends Traits {
@@ -40,13 +44,13 @@ export interface ListType extends Traits {
   readonly unordered: boolean;
   /** A strategic merge patch merges this list: by `keys[0]`, or as a set of scalars. Otherwise it replaces it. */
   readonly merges: boolean;
-  /** The field's `x-kubernetes-patch-strategy` has `retainKeys`. */
-  readonly retainKeys?: boolean;
+  /** A custom kind's list merges by all of its `keys`, where kubectl knows only one. */
+  readonly mergesByAllKeys?: boolean;
 }
 
 export const UNKNOWN: UnknownType = { kind: 'unknown' };
 
-const QUANTITIES: MapType = { kind: 'map', values: { kind: 'quantity' } };
+export const QUANTITIES: MapType = { kind: 'map', values: { kind: 'quantity' } };
 
 /** By convention, `resources.requests` and `resources.limits` hold quantities in any kind. */
 const CONVENTIONAL_RESOURCES: StructType = {
@@ -59,9 +63,21 @@ const CONVENTIONAL_RESOURCES: StructType = {
 };
 
 export function fieldType(parent: FieldType, key: string): FieldType {
-  if (parent.kind === 'map') return parent.values;
-  const declared = parent.kind === 'struct' ? parent.fields.get(key) : undefined;
-  return declared ?? (key === 'resources' ? CONVENTIONAL_RESOURCES : UNKNOWN);
+  const declared = declaredType(parent, key) ?? UNKNOWN;
+  return declared.kind === 'unknown' && key === 'resources' ? CONVENTIONAL_RESOURCES : declared;
+}
+
+/** What the schema itself says of a field, without the convention for `resources`. */
+export function declaredType(parent: FieldType, key: string): FieldType | undefined {
+  if (parent.kind === 'map') return parent.entries?.get(key) ?? parent.values;
+  return parent.kind === 'struct' ? parent.fields.get(key) : undefined;
+}
+
+/** A copy of `parent` in which `key` has this type. What was neither a struct nor a map becomes an open struct. */
+export function withFieldType(parent: FieldType, key: string, type: FieldType): FieldType {
+  if (parent.kind === 'map') return { ...parent, entries: new Map(parent.entries).set(key, type) };
+  if (parent.kind === 'struct') return { ...parent, fields: new Map(parent.fields).set(key, type) };
+  return { kind: 'struct', open: true, fields: new Map([[key, type]]) };
 }
 
 export function itemType(list: FieldType): FieldType {

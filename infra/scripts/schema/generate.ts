@@ -1,0 +1,12 @@
+import { writeFileSync } from 'node:fs';
+import { type StartCluster, tableFromServer } from './from-server.js';
+
+// The tests' harness has no type annotations, so it is loaded by URL, out of the compiler's sight.
+const harness: { startCluster: StartCluster } = await import(
+  new URL('../../../test/e2e/cluster.ts', import.meta.url).href
+);
+
+writeFileSync(
+  new URL('../../../lib/schema/built-in.generated.json', import.meta.url),
+  await tableFromServer(harness.startCluster),
+);

@@ -1,0 +1,132 @@
+// OpenAPI does not say which fields are Go pointers. The audit log does: it holds each request as the API server
+// decoded it, before any validation. A zero that is sent and comes back was kept by a pointer.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { field, isObject, type Json, type JsonObject, jsonEqual } from '../../../lib/json/value.js';
+import {
+  type Api,
+  type Definition,
+  type Definitions,
+  type Form,
+  formOf,
+  type Resource,
+  referenceOf,
+  type ServedApi,
+} from './api.js';
+
+type Samples = Partial<Record<Form, Json>>;
+
+const ZEROS: Samples = { string: '', int: 0, float: 0, bool: false, intOrString: 0, quantity: '0' };
+
+/**
+ * Words where a default would hang on an empty string. It leaves out quantities and int-or-strings: Go writes those
+ * even when they are zero, so one that comes back unasked is no pointer.
+ */
+const WORDS: Samples = { string: 'word', int: 0, float: 0, bool: false };
+
+/** Has the API server write every dry run to an audit log in `folder`. */
+export function auditFlags(folder: string): string[] {
+  const policy = {
+    apiVersion: 'audit.k8s.io/v1',
+    kind: 'Policy',
+    omitStages: ['RequestReceived'],
+    rules: [{ level: 'Request', verbs: ['create', 'update'] }],
+  };
+  writeFileSync(join(folder, 'policy.json'), JSON.stringify(policy));
+  return [`--audit-policy-file=${join(folder, 'policy.json')}`, `--audit-log-path=${join(folder, 'audit.log')}`];
+}
+
+/** Tells whether a field of a definition can hold its zero value as something other than absence. */
+export type IsPointer = (owner: string, name: string) => boolean;
+
+export async function findPointers(api: Api, served: ServedApi, folder: string): Promise<IsPointer> {
+  const { definitions } = served;
+  const zeros = fieldValues(await decoded(api, served, folder, ZEROS), definitions);
+  const words = fieldValues(await decoded(api, served, folder, WORDS), definitions);
+  return (owner, name) => {
+    const property = definitions.get(owner)?.properties?.[name] ?? {};
+    const form = formOf(property, definitions);
+    if (form === 'list' || form === 'map') return false;
+    // OpenAPI gives every struct that is no pointer a default, and so too a scalar that is written even when zero.
+    if (form === 'struct') return property.default === undefined;
+    const zero = ZEROS[form];
+    if (zero === undefined) return true;
+    if (property.default === zero) return false;
+    const id = `${owner}.${name}`;
+    if (WORDS[form] === undefined) return !words.get(id)?.some((value) => value !== undefined);
+    const seen = [...(zeros.get(id) ?? []), ...(form === 'string' ? [] : (words.get(id) ?? []))];
+    return seen.some((value) => jsonEqual(value, zero));
+  };
+}
+
+/** Sends one sample of every kind, and returns each as the server decoded it, with its definition's name. */
+async function decoded(api: Api, served: ServedApi, folder: string, samples: Samples): Promise<[string, Json][]> {
+  const sent = new Map<string, string>();
+  for (const resource of served.resources) {
+    const { definition, group, version, kind, name, verbs } = resource;
+    const method = verbs.includes('create') ? 'POST' : name.endsWith('/scale') ? 'PUT' : undefined;
+    if (definition === undefined || method === undefined) continue;
+    const path = `${pathOf(resource)}?dryRun=All&fieldManager=${samples.string || 'zero'}`;
+    const object = sampleStruct(definition, samples, served.definitions, []);
+    const metadata = { name: 'sample' };
+    await api(method, path, { ...object, apiVersion: group ? `${group}/${version}` : version, kind, metadata });
+    sent.set(path, definition);
+  }
+  // A request is logged as it ends, which may be just after its answer.
+  for (let attempt = 0; ; attempt++) {
+    const objects = loggedRequests(folder);
+    const missing = [...sent.keys()].filter((path) => !objects.get(path));
+    if (missing.length === 0) return [...sent].map(([path, definition]) => [definition, objects.get(path) ?? null]);
+    if (attempt === 50) throw new Error(`the API server did not decode ${missing.join(', ')}`);
+    await api('GET', '/readyz');
+  }
+}
+
+function pathOf({ prefix, namespaced, name }: Resource): string {
+  return `${prefix}${namespaced ? '/namespaces/default' : ''}/${name.replace('/', '/sample/')}`;
+}
+
+function loggedRequests(folder: string): Map<string, Json | undefined> {
+  const lines = readFileSync(join(folder, 'audit.log'), 'utf8').split('\n').slice(0, -1);
+  return new Map(lines.map((line) => JSON.parse(line)).map((event) => [event.requestURI, event.requestObject]));
+}
+
+function sampleStruct(name: string, samples: Samples, definitions: Definitions, within: string[]): JsonObject {
+  const object: JsonObject = {};
+  for (const [key, property] of Object.entries(definitions.get(name)?.properties ?? {})) {
+    const value = sample(property, samples, definitions, [...within, name]);
+    if (value !== undefined) object[key] = value;
+  }
+  return object;
+}
+
+function sample(property: Definition, samples: Samples, definitions: Definitions, within: string[]): Json | undefined {
+  const form = formOf(property, definitions);
+  if (form === 'struct') {
+    const name = referenceOf(property) ?? '';
+    return within.includes(name) ? undefined : sampleStruct(name, samples, definitions, within);
+  }
+  const inner = property.items ?? property.additionalProperties;
+  if (inner === undefined) return samples[form];
+  const value = sample(inner, samples, definitions, within);
+  if (!isObject(value)) return undefined;
+  return form === 'list' ? [value] : { key: value };
+}
+
+/** Every value that each `definition.field` has in these objects, undefined where its struct came without it. */
+function fieldValues(objects: [string, Json][], definitions: Definitions): Map<string, (Json | undefined)[]> {
+  const values = new Map<string, (Json | undefined)[]>();
+  function visit(property: Definition, value: Json | undefined): void {
+    if (typeof value !== 'object' || value === null) return;
+    const inner = property.items ?? property.additionalProperties;
+    if (inner) for (const item of Object.values(value)) visit(inner, item);
+    const owner = referenceOf(property) ?? '';
+    for (const [name, child] of Object.entries(definitions.get(owner)?.properties ?? {})) {
+      const id = `${owner}.${name}`;
+      values.set(id, [...(values.get(id) ?? []), field(value, name)]);
+      visit(child, field(value, name));
+    }
+  }
+  for (const [$ref, object] of objects) visit({ $ref }, object);
+  return values;
+}

@@ -1,0 +1,128 @@
+// Reads the table that `npm run generate:schema` writes. A type is a line of fields, each `name:type:strategy:keys`.
+// In a type, `*` marks a Go pointer, `[]` a list and `{}` a map: `ports:[]ContainerPort:merge:containerPort,protocol`.
+// A kind is `group/version Kind type plural scope subresource...`, with `-` for what it lacks.
+import table from './built-in.generated.json' with { type: 'json' };
+import { type FieldType, type StructType, UNKNOWN } from './field-type.js';
+import type { GroupKind, GroupVersionKind } from './kind.js';
+
+export interface BuiltInKind extends GroupVersionKind {
+  /** Undefined for the options of a CONNECT, which OpenAPI does not describe. */
+  readonly type: FieldType | undefined;
+  /** Undefined for a kind that only a subresource takes, such as Scale. */
+  readonly plural: string | undefined;
+  readonly namespaced: boolean;
+  readonly subresources: readonly string[];
+}
+
+const STRUCTS: Readonly<Record<string, string>> = table.types;
+
+const SCALARS = new Map<string, FieldType>([
+  ['string', { kind: 'string' }],
+  ['int', { kind: 'integer' }],
+  ['float', { kind: 'number' }],
+  ['bool', { kind: 'boolean' }],
+  ['intOrString', { kind: 'intOrString' }],
+  ['quantity', { kind: 'quantity' }],
+  ['any', UNKNOWN],
+]);
+
+/** The scalars that Kubernetes gives a name. */
+const NAMED_SCALARS = new Map([
+  ['Quantity', 'quantity'],
+  ['IntOrString', 'intOrString'],
+]);
+
+const fieldsOfStruct = new Map<string, ReadonlyMap<string, FieldType>>();
+let kinds: readonly BuiltInKind[] | undefined;
+
+/** A type by its short name. Where two share one, it is the core group's, or else the preferred version's. */
+export function builtInType(name: string): FieldType | undefined {
+  const scalar = NAMED_SCALARS.get(name);
+  if (scalar !== undefined) return SCALARS.get(scalar);
+  return isShortName(name) && Object.hasOwn(STRUCTS, name) ? struct(name, {}) : undefined;
+}
+
+export function builtInTypeNames(): string[] {
+  return [...NAMED_SCALARS.keys(), ...Object.keys(STRUCTS).filter(isShortName)];
+}
+
+/** Every version of every built-in kind, the preferred version first. */
+export function builtInKinds(): readonly BuiltInKind[] {
+  kinds ??= table.kinds.map(readKind);
+  return kinds;
+}
+
+/** What a bare name means. It is one kind or none, but for `Event`, which is in two groups. */
+export function builtInKindsNamed(kind: string): GroupKind[] {
+  const groups = builtInKinds().flatMap((other) => (other.kind === kind ? [other.group] : []));
+  return [...new Set(groups)].map((group) => ({ group, kind }));
+}
+
+function isShortName(id: string): boolean {
+  return !id.includes('.');
+}
+
+function readKind(row: string): BuiltInKind {
+  const [apiVersion = '', kind = '', id = '-', plural, scope, ...subresources] = row.split(' ');
+  const [group = '', version = ''] = apiVersion.split('/');
+  return {
+    group,
+    version,
+    kind,
+    type: id === '-' ? undefined : struct(id, {}),
+    plural: plural === '-' ? undefined : plural,
+    namespaced: scope === 'Namespaced',
+    subresources,
+  };
+}
+
+type Traits = Pick<FieldType, 'zeroIsUnset' | 'replace' | 'retainKeys'>;
+
+/** Its fields are read when first asked for, which keeps start-up short and lets a type contain itself. */
+function struct(id: string, traits: Traits): StructType {
+  let fields: ReadonlyMap<string, FieldType> | undefined;
+  return {
+    kind: 'struct',
+    name: id.slice(id.lastIndexOf('.') + 1),
+    open: false,
+    ...traits,
+    get fields() {
+      fields ??= fieldsOf(id);
+      return fields;
+    },
+  };
+}
+
+function fieldsOf(id: string): ReadonlyMap<string, FieldType> {
+  const fields = fieldsOfStruct.get(id) ?? new Map(STRUCTS[id]?.match(/\S+/g)?.map(readField));
+  fieldsOfStruct.set(id, fields);
+  return fields;
+}
+
+function readField(text: string): [string, FieldType] {
+  const [name = '', notation = '', strategy = '', keys] = text.split(':');
+  const pointer = notation.startsWith('*');
+  const type = readType(pointer ? notation.slice(1) : notation, {
+    zeroIsUnset: !pointer,
+    replace: strategy.includes('replace'),
+    retainKeys: strategy.includes('retainKeys'),
+  });
+  if (type.kind !== 'list') return [name, type];
+  return [name, { ...type, keys: keys?.split(',') ?? [], merges: strategy.includes('merge') }];
+}
+
+function readType(notation: string, traits: Traits): FieldType {
+  if (notation.startsWith('{}')) return { kind: 'map', values: readType(notation.slice(2), {}), ...traits };
+  if (notation.startsWith('[]')) {
+    return {
+      kind: 'list',
+      items: readType(notation.slice(2), {}),
+      keys: [],
+      unordered: false,
+      merges: false,
+      ...traits,
+    };
+  }
+  const scalar = SCALARS.get(notation);
+  return scalar ? { ...scalar, ...traits } : struct(notation, traits);
+}

@@ -1,0 +1,126 @@
+import { type BuiltInKind, builtInKinds } from './built-in.js';
+import type { CustomKind, CustomVersion } from './custom-kind.js';
+import { ANY_OBJECT, customType } from './custom-type.js';
+import type { FieldType } from './field-type.js';
+import { type GroupKind, type KindInfo, qualifiedKind, type Schemas } from './kind.js';
+
+const REPLICAS = ['spec', 'replicas'];
+const SPEC_TEMPLATE = ['spec', 'template'];
+
+const POD_TEMPLATES = new Map([
+  ['Pod', []],
+  ['PodTemplate', ['template']],
+  ['ReplicationController', SPEC_TEMPLATE],
+  ['ReplicaSet.apps', SPEC_TEMPLATE],
+  ['Deployment.apps', SPEC_TEMPLATE],
+  ['StatefulSet.apps', SPEC_TEMPLATE],
+  ['DaemonSet.apps', SPEC_TEMPLATE],
+  ['Job.batch', SPEC_TEMPLATE],
+  ['CronJob.batch', ['spec', 'jobTemplate', 'spec', 'template']],
+]);
+
+/** The versions of one kind, by name. */
+interface Versions {
+  readonly preferred: KindInfo;
+  readonly byName: Map<string, KindInfo>;
+}
+
+/** Kinds by group, then by name: a look-up builds no string. */
+type Index = Map<string, Map<string, Versions>>;
+
+let anyObject: FieldType | undefined;
+
+export const builtInSchemas: Schemas = createSchemas([]);
+
+/** The built-in kinds and these. A kind's KindSchemas are laid over its CRD, each over the one before. */
+export function createSchemas(custom: readonly CustomKind[]): Schemas {
+  let built: Index | undefined;
+  const index = (): Index => (built ??= buildIndex(custom));
+  const preferredIn = (group: string): KindInfo[] => [...(index().get(group)?.values() ?? [])].map((v) => v.preferred);
+  return {
+    kind({ group, kind, version = '' }) {
+      const versions = index().get(group)?.get(kind);
+      return versions?.byName.get(version) ?? versions?.preferred ?? customInfo({ group, kind }, [], undefined);
+    },
+    resource: (group, plural) => preferredIn(group).find((info) => info.plural === plural && !info.pluralGuessed),
+    known: () => [...index().keys()].flatMap(preferredIn).map(({ group, kind }) => ({ group, kind })),
+  };
+}
+
+/** The guess that Kubernetes makes when it has no discovery to ask. */
+export function guessPlural(kind: string): string {
+  const name = kind.toLowerCase();
+  if (name === '' || name.endsWith('endpoints')) return name;
+  if (name.endsWith('s')) return `${name}es`;
+  return name.endsWith('y') ? `${name.slice(0, -1)}ies` : `${name}s`;
+}
+
+function buildIndex(custom: readonly CustomKind[]): Index {
+  const index: Index = new Map();
+  function add(version: string, info: KindInfo): void {
+    const kinds = index.get(info.group) ?? new Map<string, Versions>();
+    const versions = kinds.get(info.kind) ?? { preferred: info, byName: new Map() };
+    versions.byName.set(version, info);
+    index.set(info.group, kinds.set(info.kind, versions));
+  }
+  for (const kind of builtInKinds()) add(kind.version, builtInInfo(kind));
+  for (const [name, layers] of layersByKind(custom)) {
+    if (index.get(name.group)?.has(name.kind)) continue;
+    const versions = layers.findLast((layer) => layer.versions)?.versions ?? [undefined];
+    for (const version of versions) add(version?.name ?? '', customInfo(name, layers, version));
+  }
+  return index;
+}
+
+/** What is said of each kind, CRDs first. */
+function layersByKind(custom: readonly CustomKind[]): Iterable<[GroupKind, CustomKind[]]> {
+  const byKind = new Map<string, [GroupKind, CustomKind[]]>();
+  for (const layer of [...custom.filter((kind) => kind.versions), ...custom.filter((kind) => !kind.versions)]) {
+    const entry = byKind.get(qualifiedKind(layer)) ?? [layer, []];
+    entry[1].push(layer);
+    byKind.set(qualifiedKind(layer), entry);
+  }
+  return byKind.values();
+}
+
+function builtInInfo({ group, kind, type, plural, namespaced, subresources }: BuiltInKind): KindInfo {
+  return {
+    group,
+    kind,
+    builtIn: true,
+    type: type ?? anyObjectType(),
+    plural: plural ?? guessPlural(kind),
+    pluralGuessed: plural === undefined,
+    namespaced,
+    podTemplate: POD_TEMPLATES.get(qualifiedKind({ group, kind })),
+    replicas: REPLICAS,
+    subresources,
+  };
+}
+
+function customInfo({ group, kind }: GroupKind, layers: CustomKind[], version: CustomVersion | undefined): KindInfo {
+  const said: Partial<CustomKind> = Object.assign({}, ...layers);
+  const rules = layers.flatMap((layer) => layer.fields ?? []);
+  let type: FieldType | undefined;
+  return {
+    group,
+    kind,
+    builtIn: false,
+    // A large CRD costs nothing until its kind is asked about.
+    get type() {
+      type ??= layers.length === 0 ? anyObjectType() : customType(version?.shape ?? ANY_OBJECT, rules);
+      return type;
+    },
+    plural: said.plural ?? guessPlural(kind),
+    pluralGuessed: said.plural === undefined,
+    namespaced: said.namespaced,
+    podTemplate: said.podTemplate,
+    replicas: said.replicas ?? version?.replicas ?? REPLICAS,
+    subresources: version?.subresources,
+  };
+}
+
+function anyObjectType(): FieldType {
+  anyObject ??= customType(ANY_OBJECT, []);
+  return anyObject;
+}
