@@ -1,0 +1,66 @@
+import { isObject, type Json, type JsonObject, setField, withFieldAt } from '../../json/value.js';
+import { changeAt, type DefaultsTable } from './defaulter.js';
+
+const ISCSI = { iscsiInterface: 'default' };
+const RBD = { pool: 'rbd', user: 'admin', keyring: '/etc/ceph/keyring' };
+const SCALE_IO = { storageMode: 'ThinProvisioned', fsType: 'xfs' };
+
+export const STORAGE_DEFAULTS: DefaultsTable = {
+  ConfigMap: (configMap) => changeAt(configMap, 'binaryData', (data) => mapValues(data, respellBase64)),
+  Secret: defaultSecret,
+  // The volume spec inside a VolumeAttachment gets neither of these.
+  PersistentVolume: (volume) =>
+    changeAt(volume, 'spec', (spec) => ({
+      persistentVolumeReclaimPolicy: 'Retain',
+      volumeMode: 'Filesystem',
+      ...spec,
+    })),
+  PersistentVolumeStatus: { phase: 'Pending' },
+  PersistentVolumeClaimSpec: { volumeMode: 'Filesystem' },
+  PersistentVolumeClaimStatus: { phase: 'Pending' },
+  AzureDiskVolumeSource: { cachingMode: 'ReadWrite', fsType: 'ext4', readOnly: false, kind: 'Shared' },
+  HostPathVolumeSource: { type: '' },
+  ISCSIVolumeSource: ISCSI,
+  ISCSIPersistentVolumeSource: ISCSI,
+  RBDVolumeSource: RBD,
+  RBDPersistentVolumeSource: RBD,
+  ScaleIOVolumeSource: SCALE_IO,
+  ScaleIOPersistentVolumeSource: SCALE_IO,
+  StorageClass: { reclaimPolicy: 'Delete', volumeBindingMode: 'Immediate' },
+  CSIDriverSpec: {
+    attachRequired: true,
+    podInfoOnMount: false,
+    storageCapacity: false,
+    fsGroupPolicy: 'ReadWriteOnceWithFSType',
+    volumeLifecycleModes: ['Persistent'],
+    requiresRepublish: false,
+    seLinuxMount: false,
+  },
+};
+
+function defaultSecret(given: JsonObject): JsonObject {
+  const secret = changeAt({ type: 'Opaque', ...given }, 'data', (data) => mapValues(data, respellBase64));
+  const { data = {}, stringData } = secret;
+  if (!isObject(data) || !isObject(stringData)) return secret;
+  if (Object.values(stringData).some((text) => typeof text !== 'string')) return secret;
+  return withFieldAt({ ...secret, data: { ...data, ...mapValues(stringData, toBase64) } }, ['stringData'], undefined);
+}
+
+function mapValues(map: JsonObject, change: (text: string) => string): JsonObject {
+  const result: JsonObject = {};
+  for (const [key, value] of Object.entries<Json>(map)) {
+    setField(result, key, typeof value === 'string' ? change(value) : value);
+  }
+  return result;
+}
+
+function toBase64(text: string): string {
+  return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));
+}
+
+/** The server keeps bytes, so the line breaks of wrapped base64 and the spare bits of its last group are lost. */
+function respellBase64(text: string): string {
+  const joined = text.replace(/[\r\n]/g, '');
+  if (joined.length % 4 !== 0 || !/^[A-Za-z0-9+/]*={0,2}$/.test(joined)) return text;
+  return joined.slice(0, -4) + btoa(atob(joined.slice(-4)));
+}

@@ -1,0 +1,115 @@
+import { field, isObject, type Json, type JsonObject, setField } from '../../json/value.js';
+import type { FieldType, StructType } from '../../schema/field-type.js';
+import type { KindInfo } from '../../schema/kind.js';
+import { ALWAYS_WRITTEN } from './always-written.js';
+import { CLUSTER_DEFAULTS } from './cluster.js';
+import type { DefaultsTable } from './defaulter.js';
+import { NETWORK_DEFAULTS } from './network.js';
+import { POD_DEFAULTS } from './pods.js';
+import { spellQuantity } from './quantities.js';
+import { STORAGE_DEFAULTS } from './storage.js';
+import { WORKLOAD_DEFAULTS } from './workloads.js';
+
+const DEFAULTS: DefaultsTable = {
+  ...POD_DEFAULTS,
+  ...WORKLOAD_DEFAULTS,
+  ...NETWORK_DEFAULTS,
+  ...STORAGE_DEFAULTS,
+  ...CLUSTER_DEFAULTS,
+};
+
+/** Every other map of quantities is rounded up to thousandths. */
+const UNROUNDED_TYPES = new Set(['Overhead', 'CapacityRequirements']);
+
+/**
+ * The object as kube-apiserver 1.34 hands it to a mutating webhook: decoded, defaulted and encoded again.
+ * Unknown fields and wrongly typed values pass through, and every list keeps its items in their places.
+ */
+export function withDefaults(object: JsonObject, info: KindInfo): JsonObject {
+  if (info.type.kind !== 'struct') return object;
+  if (info.builtIn) return defaultStruct(object, info.type);
+  // Of a custom object, the server decodes only the metadata.
+  const metadata = field(object, 'metadata');
+  const type = info.type.fields.get('metadata');
+  return isObject(metadata) && type ? { ...object, metadata: defaultValue(metadata, type, false) } : object;
+}
+
+function defaultValue(value: Json, type: FieldType, rounds: boolean): Json {
+  if (value === null) return zeroOf(type);
+  if (type.kind === 'quantity') return spellQuantity(value, false);
+  if (type.kind === 'list' && Array.isArray(value)) return value.map((item) => defaultValue(item, type.items, rounds));
+  if (!isObject(value)) return value;
+  if (type.kind === 'struct') return defaultStruct(value, type);
+  if (type.kind !== 'map') return value;
+  const result: JsonObject = {};
+  for (const [key, entry] of Object.entries(value)) {
+    const isAmount = entry !== null && type.values.kind === 'quantity';
+    setField(result, key, isAmount ? spellQuantity(entry, rounds) : defaultValue(entry, type.values, rounds));
+  }
+  return result;
+}
+
+function defaultStruct(value: JsonObject, type: StructType): JsonObject {
+  const name = type.name ?? '';
+  const written = ALWAYS_WRITTEN[name];
+  const rounds = !UNROUNDED_TYPES.has(name);
+  const result: JsonObject = {};
+  for (const [key, entry] of Object.entries(value)) {
+    const declared = type.fields.get(key);
+    if (declared === undefined) setField(result, key, entry);
+    else if (!isUnset(entry, declared)) result[key] = defaultValue(entry, declared, rounds);
+    else if (entry !== null && field(written, key) !== undefined) result[key] = entry;
+  }
+  for (const [key, declared] of embeddedFields(type)) result[key] ??= zeroOf(declared);
+  const defaulter = DEFAULTS[name];
+  if (typeof defaulter === 'object') fillDeclared(result, defaulter, type);
+  if (written) fillDeclared(result, written, type);
+  return typeof defaulter === 'function' ? defaulter(result, type) : result;
+}
+
+/** Types of one name differ between groups and versions, so a constant applies only where its field exists. */
+function fillDeclared(target: JsonObject, constants: JsonObject, type: StructType): void {
+  for (const [key, constant] of Object.entries(constants)) {
+    if (target[key] === undefined && type.fields.has(key)) target[key] = constant;
+  }
+}
+
+const embeddedByType = new WeakMap<StructType, [string, FieldType][]>();
+
+/** The structs and quantities that Go holds by value, and so writes even when nobody set them. */
+function embeddedFields(type: StructType): [string, FieldType][] {
+  let embedded = embeddedByType.get(type);
+  if (embedded === undefined) {
+    embedded = [...type.fields].filter(([, { kind, zeroIsUnset }]) => zeroIsUnset && /^(struct|quantity)$/.test(kind));
+    embeddedByType.set(type, embedded);
+  }
+  return embedded;
+}
+
+function isUnset(value: Json, type: FieldType): boolean {
+  if (value === null) return true;
+  if (type.kind === 'list') return Array.isArray(value) && value.length === 0;
+  if (type.kind === 'map') return isObject(value) && Object.keys(value).length === 0;
+  if (!type.zeroIsUnset || type.kind === 'struct' || type.kind === 'quantity') return false;
+  return value === zeroOf(type) || (type.kind === 'intOrString' && value === '');
+}
+
+/** What a null becomes where it cannot be dropped: in a list or a map. */
+function zeroOf(type: FieldType): Json {
+  switch (type.kind) {
+    case 'struct':
+      return defaultStruct({}, type);
+    case 'string':
+      return '';
+    case 'quantity':
+      return '0';
+    case 'boolean':
+      return false;
+    case 'integer':
+    case 'number':
+    case 'intOrString':
+      return 0;
+    default:
+      return null;
+  }
+}

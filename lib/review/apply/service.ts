@@ -1,0 +1,93 @@
+import { field, type Json, type JsonObject, jsonEqual, listAt, objectAt, withFieldAt } from '../../json/value.js';
+import { changeAt, changeEach } from '../../kube/defaults/defaulter.js';
+import { isExternallyReachable } from '../../kube/defaults/network.js';
+import { carryOver, type Strategy } from './strategy.js';
+
+/** Fields that only some Services have. When a Service stops needing them, the server drops those left unchanged. */
+const DEPENDENT_FIELDS: readonly [needs: (spec: JsonObject) => boolean, keys: readonly string[]][] = [
+  [hasAddress, ['clusterIP', 'clusterIPs', 'ipFamilies', 'ipFamilyPolicy', 'internalTrafficPolicy']],
+  [hasHealthCheck, ['healthCheckNodePort']],
+  [(spec) => spec.type === 'LoadBalancer', ['allocateLoadBalancerNodePorts', 'loadBalancerClass']],
+  [isExternallyReachable, ['externalTrafficPolicy']],
+];
+
+export const SERVICE_STRATEGY: Strategy = {
+  create: (service) => changeAt(service, 'spec', (spec) => (hasAddress(spec) ? withFirstAddresses(spec) : spec)),
+  update: (service, stored) => changeAt(service, 'spec', (spec) => updateSpec(spec, objectAt(stored, ['spec']))),
+};
+
+function hasAddress(spec: JsonObject): boolean {
+  return spec.type !== 'ExternalName';
+}
+
+function hasHealthCheck(spec: JsonObject): boolean {
+  return spec.type === 'LoadBalancer' && spec.externalTrafficPolicy === 'Local';
+}
+
+function hasNodePorts(spec: JsonObject): boolean {
+  return spec.type === 'NodePort' || spec.type === 'LoadBalancer';
+}
+
+function getsNodePorts(spec: JsonObject): boolean {
+  return hasNodePorts(spec) && (spec.type === 'NodePort' || spec.allocateLoadBalancerNodePorts === true);
+}
+
+function withFirstAddresses(spec: JsonObject): JsonObject {
+  const { clusterIP } = spec;
+  const ipFamilyPolicy = clusterIP === 'None' && spec.selector === undefined ? 'RequireDualStack' : 'SingleStack';
+  if (typeof clusterIP !== 'string') return { ipFamilyPolicy, ...spec };
+  const addressed = { ipFamilyPolicy, clusterIPs: [clusterIP], ...spec };
+  if (clusterIP === 'None') return addressed;
+  return { ipFamilies: listAt(addressed, ['clusterIPs']).map(familyOf), ...addressed };
+}
+
+function familyOf(address: Json): string {
+  return typeof address === 'string' && address.includes(':') ? 'IPv6' : 'IPv4';
+}
+
+function updateSpec(given: JsonObject, old: JsonObject): JsonObject {
+  let spec = given;
+  if (hasAddress(spec)) spec = hasAddress(old) ? keepAddresses(spec, old) : withFirstAddresses(spec);
+  if (hasHealthCheck(old) && hasHealthCheck(spec)) spec = carryOver(spec, old, ['healthCheckNodePort']);
+  if (getsNodePorts(old) && getsNodePorts(spec)) spec = keepNodePorts(spec, old);
+  if (hasNodePorts(old) && !hasNodePorts(spec)) spec = dropNodePorts(spec, old);
+  for (const [needs, keys] of DEPENDENT_FIELDS) {
+    if (!needs(old) || needs(spec)) continue;
+    for (const key of keys) if (jsonEqual(spec[key], old[key])) spec = withFieldAt(spec, [key], undefined);
+  }
+  return spec;
+}
+
+function keepAddresses(given: JsonObject, old: JsonObject): JsonObject {
+  let spec = carryOver(given, old, ['clusterIP', 'clusterIPs', 'ipFamilies', 'ipFamilyPolicy']);
+  if (spec.clusterIP !== undefined && spec.clusterIP !== old.clusterIP && jsonEqual(spec.clusterIPs, old.clusterIPs)) {
+    spec = { ...spec, clusterIPs: [spec.clusterIP] };
+  }
+  if (spec.ipFamilyPolicy !== 'SingleStack') return spec;
+  // Going back to one stack releases the second address.
+  for (const key of ['clusterIPs', 'ipFamilies']) {
+    const items = listAt(spec, [key]);
+    if (items.length > 1 && jsonEqual(items, old[key])) spec = { ...spec, [key]: items.slice(0, 1) };
+  }
+  return spec;
+}
+
+function nodePortsOf(spec: JsonObject): Set<Json> {
+  return new Set(listAt(spec, ['ports']).flatMap((port) => field(port, 'nodePort') ?? []));
+}
+
+/** A port keeps the node port of the stored port with its name, unless another port now asks for it. */
+function keepNodePorts(spec: JsonObject, old: JsonObject): JsonObject {
+  const taken = nodePortsOf(spec);
+  const byName = new Map(listAt(old, ['ports']).map((port) => [field(port, 'name'), field(port, 'nodePort')]));
+  return changeEach(spec, 'ports', (port) => {
+    const nodePort = byName.get(port.name);
+    return nodePort === undefined || taken.has(nodePort) ? port : { nodePort, ...port };
+  });
+}
+
+function dropNodePorts(spec: JsonObject, old: JsonObject): JsonObject {
+  const stored = nodePortsOf(old);
+  if (![...nodePortsOf(spec)].every((nodePort) => stored.has(nodePort))) return spec;
+  return changeEach(spec, 'ports', (port) => withFieldAt(port, ['nodePort'], undefined));
+}

@@ -1,0 +1,46 @@
+import { field, fieldAt, type JsonObject, listAt, objectAt, stringAt, withFieldAt } from '../../json/value.js';
+import { changeAt, fillAt } from '../../kube/defaults/defaulter.js';
+import { type KindInfo, qualifiedKind } from '../../schema/kind.js';
+import { CLAIM_STRATEGY } from './claim.js';
+import { POD_STRATEGY } from './pod.js';
+import { SERVICE_STRATEGY } from './service.js';
+import type { Strategy } from './strategy.js';
+
+const STRATEGIES = new Map<string, Strategy>([
+  ['Pod', POD_STRATEGY],
+  ['Service', SERVICE_STRATEGY],
+  ['PersistentVolumeClaim', CLAIM_STRATEGY],
+  ['Job.batch', { create: withJobNameLabels }],
+  ['Namespace', ignoringChangesTo(['spec', 'finalizers'])],
+  ['CertificateSigningRequest.certificates.k8s.io', ignoringChangesTo(['spec'])],
+  ['CustomResourceDefinition.apiextensions.k8s.io', { assumeStatus: establishedStatus }],
+]);
+
+export function strategyFor(info: KindInfo): Strategy {
+  return STRATEGIES.get(qualifiedKind(info)) ?? {};
+}
+
+function ignoringChangesTo(keys: readonly string[]): Strategy {
+  return { update: (object, stored) => withFieldAt(object, keys, fieldAt(stored, keys)) };
+}
+
+/** The server also labels the pods with the Job's uid and selects on that, but a manifest has no uid. */
+function withJobNameLabels(job: JsonObject): JsonObject {
+  const name = stringAt(job, ['metadata', 'name']);
+  if (name === undefined || fieldAt(job, ['spec', 'manualSelector']) === true) return job;
+  const labels = { 'job-name': name, 'batch.kubernetes.io/job-name': name };
+  return changeAt(job, 'spec', (spec) =>
+    changeAt(spec, 'template', (template) =>
+      changeAt(template, 'metadata', (metadata) => fillAt(metadata, 'labels', labels)),
+    ),
+  );
+}
+
+function establishedStatus(definition: JsonObject): JsonObject {
+  const stored = listAt(definition, ['spec', 'versions']).filter((version) => field(version, 'storage') === true);
+  return {
+    acceptedNames: objectAt(definition, ['spec', 'names']),
+    conditions: [{ type: 'Established', status: 'True' }],
+    storedVersions: stored.map((version) => field(version, 'name') ?? ''),
+  };
+}
