@@ -1,0 +1,116 @@
+# A Pod may change its images, shorten its deadline, gain tolerations and lose scheduling gates. The rest of its spec
+# is fixed, but for what pod-scheduling.yaml allows.
+apiVersion: usher/v1
+kind: UpdatePolicy
+metadata:
+  name: kubernetes-pod-spec
+  annotations: {usher/applies-to: manifests}
+spec:
+  match:
+    kinds: [Pod]
+  message: Delete the Pod and create it again, or let a Deployment or a Job own it.
+  fields:
+    spec: Immutable
+    spec.containers[name].image: Mutable
+    spec.initContainers[name].image: Mutable
+    spec.containers[name].resources: Mutable
+    spec.initContainers[name].resources: Mutable
+    spec.activeDeadlineSeconds: Mutable
+    spec.tolerations: Mutable
+    spec.schedulingGates: Mutable
+    spec.nodeSelector: Mutable
+    spec.affinity: Mutable
+    spec.affinity.podAffinity: Immutable
+    spec.affinity.podAntiAffinity: Immutable
+---
+apiVersion: usher/v1
+kind: UpdatePolicy
+metadata:
+  name: kubernetes-pod-resources
+  annotations: {usher/applies-to: manifests}
+spec:
+  match:
+    kinds: [Pod]
+  message: Resize with kubectl patch --subresource resize, or delete the Pod and create it again.
+  fields:
+    spec.containers[name].resources: Immutable
+    spec.initContainers[name].resources: Immutable
+---
+apiVersion: usher/v1
+kind: UpdatePolicy
+metadata:
+  name: kubernetes-pod-deadline
+  annotations: {usher/applies-to: manifests}
+spec:
+  match:
+    kinds: [Pod]
+  message: Keep the deadline or shorten it, or delete the Pod and create it again.
+  fields:
+    spec.activeDeadlineSeconds: DecreaseOnly
+---
+apiVersion: usher/v1
+kind: UpdatePolicy
+metadata:
+  name: kubernetes-pod-tolerations
+  annotations: {usher/applies-to: manifests}
+spec:
+  match:
+    kinds: [Pod]
+    conditions:
+      - |-
+        oldObject.spec.?tolerations.orValue([]).exists(old,
+          !object.spec.?tolerations.orValue([]).exists(new,
+            new.?key == old.?key && new.?operator == old.?operator && new.?value == old.?value && new.?effect == old.?effect))
+  message: >-
+    A Pod may only gain tolerations or change their tolerationSeconds. Keep the old ones, or delete the Pod and create
+    it again.
+  fields:
+    spec.tolerations: Immutable
+---
+# The server adds these two to a new Pod, so a live object shows them and a previous manifest does not.
+apiVersion: usher/v1
+kind: UpdatePolicy
+metadata:
+  name: kubernetes-pod-default-tolerations
+  annotations: {usher/applies-to: manifests}
+spec:
+  match:
+    kinds: [Pod]
+    conditions:
+      - "!has(oldObject.metadata.uid)"
+      - |-
+        ['node.kubernetes.io/not-ready', 'node.kubernetes.io/unreachable'].exists(fault,
+          !oldObject.spec.?tolerations.orValue([]).exists(t,
+            t.?key.orValue(fault) == fault && t.?effect.orValue('NoExecute') == 'NoExecute') &&
+          object.spec.?tolerations.orValue([]).exists(t,
+            t.?key.orValue(fault) == fault && t.?effect.orValue('NoExecute') == 'NoExecute') &&
+          !object.spec.tolerations.exists(t,
+            t.?key.orValue('') == fault && t.?effect.orValue('') == 'NoExecute' && t.?operator.orValue('') == 'Exists'))
+      - |-
+        oldObject.spec.?tolerations.orValue([]).all(old,
+          object.spec.tolerations.exists(new,
+            new.?key == old.?key && new.?operator == old.?operator && new.?value == old.?value && new.?effect == old.?effect))
+  message: >-
+    This would displace the tolerations for not-ready and unreachable nodes that the server gave the Pod. List those
+    two as well, with operator Exists and effect NoExecute.
+  fields:
+    spec.tolerations: Immutable
+---
+apiVersion: usher/v1
+kind: UpdatePolicy
+metadata:
+  name: kubernetes-pod-annotations
+  annotations: {usher/applies-to: manifests}
+spec:
+  match:
+    kinds: [Pod]
+    conditions:
+      - |-
+        [object, oldObject].exists(side, side.metadata.?annotations.orValue({}).exists(key,
+          (key.startsWith('container.apparmor.security.beta.kubernetes.io/') || key == 'kubernetes.io/config.mirror') &&
+          object.metadata.?annotations[?key] != oldObject.metadata.?annotations[?key]))
+  message: >-
+    The AppArmor and mirror annotations of a Pod are fixed. Put them back as they were, or delete the Pod and create
+    it again.
+  fields:
+    metadata.annotations: Immutable
