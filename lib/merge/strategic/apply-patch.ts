@@ -1,0 +1,128 @@
+// The strategic merge patch that `kubectl apply` sends: it sets what differs between the desired and the live object,
+// and deletes what was applied last time and is no longer desired.
+import { field, isObject, type Json, type JsonObject, jsonEqual, setField } from '../../json/value.js';
+import { type FieldType, fieldType, type ListType } from '../../schema/field-type.js';
+import { DELETE_FROM, PATCH, RETAIN_KEYS, SET_ORDER, withoutNulls } from './directives.js';
+import { type Identify, identity, mergeKeys } from './identity.js';
+import { followsOrder } from './order.js';
+
+interface Sides<Value> {
+  last: Value;
+  desired: Value;
+  live: Value;
+}
+
+interface ListPatch {
+  items: Json[];
+  order?: Json[];
+  deleteScalars?: Json[];
+}
+
+export function applyPatch(
+  { last, desired, live }: Sides<JsonObject>,
+  type: FieldType,
+  retainKeys = false,
+): JsonObject {
+  const patch: JsonObject = {};
+  for (const key of Object.keys(last)) if (field(desired, key) === undefined) setField(patch, key, null);
+  for (const [key, value] of Object.entries(desired)) {
+    const sides = { last: field(last, key), desired: value, live: field(live, key) };
+    for (const [name, change] of fieldPatch(key, sides, fieldType(type, key))) setField(patch, name, change);
+  }
+  if (!retainKeys) return patch;
+  const wanted = Object.keys(desired).filter((key) => desired[key] !== null);
+  const hasSurplus = Object.keys(live).some((key) => live[key] !== null && field(desired, key) === undefined);
+  if (wanted.length > 0 && (hasSurplus || !isEmpty(patch))) patch[RETAIN_KEYS] = wanted;
+  return patch;
+}
+
+/** The entries of the parent's patch for one field. */
+function fieldPatch(
+  key: string,
+  sides: Sides<Json | undefined> & { desired: Json },
+  type: FieldType,
+): [string, Json][] {
+  const { last, desired, live } = sides;
+  if (isObject(desired) && isObject(live) && !type.replace) {
+    const patch = applyPatch({ last: isObject(last) ? last : {}, desired, live }, type, type.retainKeys);
+    return isEmpty(patch) ? [] : [[key, patch]];
+  }
+  if (Array.isArray(desired) && Array.isArray(live) && type.kind === 'list' && type.merges) {
+    const lists = { last: Array.isArray(last) ? last : [], desired, live };
+    const patch = listPatch(lists, type);
+    const entries: [string, Json[]][] = [
+      [key, patch.items],
+      [`${SET_ORDER}/${key}`, patch.order ?? []],
+      [`${DELETE_FROM}/${key}`, patch.deleteScalars ?? []],
+    ];
+    return entries.filter(([, list]) => list.length > 0);
+  }
+  return jsonEqual(desired, live) ? [] : [[key, withoutNulls(desired)]];
+}
+
+function listPatch(lists: Sides<Json[]>, type: ListType): ListPatch {
+  const { last, desired, live } = lists;
+  if (live.length === 0) return { items: desired.map(withoutNulls) };
+  const keys = mergeKeys(type);
+  if ([...last, ...desired, ...live].some((item) => identity(item, keys) === undefined)) return unpatchable(lists);
+  if (keys.length === 0) return scalarListPatch(lists);
+  const identify: Identify = (item) => identity(item, keys) ?? '';
+  const items = itemPatches(lists, type, identify);
+  if (items.length === 0 && jsonEqual(desired.map(identify), live.map(identify))) return { items };
+  return followsOrder(items, desired, identify) ? { items, order: desired } : unpatchable(lists);
+}
+
+/** kubectl fails on an item with no key, and on some changes among twins. The desired list is the best guess. */
+function unpatchable({ last, desired, live }: Sides<Json[]>): ListPatch {
+  if (jsonEqual(last, desired) || jsonEqual(desired, live)) return { items: [] };
+  return { items: [...desired.map(withoutNulls), { [PATCH]: 'replace' }] };
+}
+
+function scalarListPatch({ last, desired, live }: Sides<Json[]>): ListPatch {
+  const [wanted, present] = [new Set(desired), new Set(live)];
+  const deleteScalars = last.filter((item) => !wanted.has(item));
+  const items = [...wanted].filter((item) => !present.has(item));
+  return { items, deleteScalars, order: jsonEqual(desired, live) ? [] : desired };
+}
+
+/**
+ * Items that share a merge key, such as port 53 on TCP and UDP, are paired from the last to the first. So they make
+ * no patch while they are unchanged. A change to one lands on the first, and removing one removes all, as in kubectl.
+ */
+function itemPatches(lists: Sides<Json[]>, type: ListType, identify: Identify): Json[] {
+  const [last, desired, live] = [
+    grouped(lists.last, identify),
+    grouped(lists.desired, identify),
+    grouped(lists.live, identify),
+  ];
+  const keyOf = (item: JsonObject): JsonObject =>
+    Object.fromEntries(mergeKeys(type).map((key) => [key, field(item, key) ?? null]));
+  const deletions = new Map<string, Json>();
+  for (const [id, items] of last) {
+    const surplus = items[desired.get(id)?.length ?? 0];
+    if (surplus) deletions.set(id, { ...keyOf(surplus), [PATCH]: 'delete' });
+  }
+  const changes = [...desired].flatMap(([id, items]) =>
+    (deletions.has(id) ? [] : items.toReversed()).flatMap((item, index) => {
+      const [was, is] = [last.get(id)?.at(-1 - index), live.get(id)?.at(-1 - index)];
+      if (is === undefined) return [withoutNulls(item)];
+      const patch = applyPatch({ last: was ?? {}, desired: item, live: is }, type.items, type.retainKeys);
+      return isEmpty(patch) ? [] : [{ ...patch, ...keyOf(item) }];
+    }),
+  );
+  return [...changes, ...deletions.values()];
+}
+
+function grouped(items: Json[], identify: Identify): Map<string, JsonObject[]> {
+  const groups = new Map<string, JsonObject[]>();
+  for (const item of items.filter(isObject)) {
+    const group = groups.get(identify(item)) ?? [];
+    group.push(item);
+    groups.set(identify(item), group);
+  }
+  return groups;
+}
+
+function isEmpty(object: JsonObject): boolean {
+  return Object.keys(object).length === 0;
+}

@@ -1,0 +1,89 @@
+import { field, isObject, type Json, type JsonObject } from '../../json/value.js';
+import { asNewField, asWhole, PATCH, SET_ORDER } from './directives.js';
+import { holdObjects, identifier, mergeKeys } from './identity.js';
+import { firstPositions, followsOrder, ordered } from './order.js';
+import { badPatch, chargeRevisit, itemPlace, type Place } from './place.js';
+
+export type MergeItem = (original: JsonObject, patch: JsonObject, place: Place) => JsonObject;
+
+interface Merged {
+  items: Json[];
+  /** The original as a `$setElementOrder` sees it afterwards. */
+  original: Json[];
+}
+
+export function mergeList(original: Json[], patch: Json[], place: Place, mergeItem: MergeItem): Merged {
+  if (place.type.kind !== 'list' || !place.type.merges) return { items: asWhole(patch) as Json[], original };
+  if (holdObjects(place, original, patch)) return mergeObjects(original, patch, place, mergeItem);
+  const identify = identifier(place);
+  const distinct = new Map([...original, ...patch].map((item) => [identify(item), item]));
+  return { items: ordered([...distinct.values()], patch, original, identify), original };
+}
+
+/** `$deleteFromPrimitiveList` works on any list of scalars, whatever its patch strategy. */
+export function deleteScalars(original: Json[], unwanted: Json[]): Json[] {
+  const doomed = new Set(unwanted);
+  return original.filter((item) => !doomed.has(item));
+}
+
+/** A list that has a `$setElementOrder`. Undefined if neither side has the list. */
+export function mergeInOrder(
+  [original, patch]: [Json[] | undefined, Json[] | undefined],
+  order: Json[],
+  place: Place,
+  mergeItem: MergeItem,
+): Json[] | undefined {
+  const identify = identifier(place);
+  if (!followsOrder(patch ?? [], order, identify)) {
+    throw badPatch(place, `the order in the patch's list does not match its ${SET_ORDER}`);
+  }
+  if (!original && !patch) return undefined;
+  if (!original?.length && !patch?.length) throw badPatch(place, `${SET_ORDER} has no items to put in order`);
+  holdObjects(place, original ?? [], patch ?? []);
+  const merged: Merged =
+    original && patch
+      ? mergeList(original, patch, place, mergeItem)
+      : { items: original ?? (asNewField(patch ?? []) as Json[]), original: original ?? [] };
+  // The original of a list that is replaced only lends its order, so its items need no identity.
+  return ordered(merged.items, order, merged.items.length === 0 ? [] : merged.original, identify);
+}
+
+function mergeObjects(original: Json[], patch: Json[], place: Place, mergeItem: MergeItem): Merged {
+  if (mergeKeys(place.type).length === 0) throw badPatch(place, 'this list of scalars cannot merge objects');
+  const identify = identifier(place);
+  const { deleted, replace } = readItemDirectives(patch, place);
+  const changes = patch.filter((item) => field(item, PATCH) === undefined);
+  if (replace) {
+    const items = asWhole(changes) as Json[];
+    return { items: ordered(items, [], items, identify), original: [] };
+  }
+  const kept = original.filter((item) => !deleted.has(identify(item)));
+  const items = [...kept];
+  const positions = firstPositions(kept, identify);
+  const visited = new Set<string>();
+  patch.forEach((change, index) => {
+    if (!isObject(change) || field(change, PATCH) !== undefined) return;
+    const id = identify(change);
+    const position = positions.get(id) ?? items.length;
+    const target = items[position];
+    if (target !== undefined && visited.has(id)) chargeRevisit(place, target);
+    items[position] = isObject(target) ? mergeItem(target, change, itemPlace(place, index)) : (asWhole(change) ?? {});
+    positions.set(id, position);
+    visited.add(id);
+  });
+  // kubectl merges in place, so new items take over the slots that deleted ones left at the end of the original.
+  return { items: ordered(items, changes, kept, identify), original: items.slice(0, original.length) };
+}
+
+function readItemDirectives(patch: Json[], place: Place): { deleted: Set<string>; replace: boolean } {
+  const identify = identifier(place);
+  const deleted = new Set<string>();
+  let replace = false;
+  patch.forEach((item, index) => {
+    const directive = field(item, PATCH);
+    if (directive === 'delete') deleted.add(identify(item));
+    else if (directive === 'replace') replace = true;
+    else if (directive !== undefined) throw badPatch(itemPlace(place, index), `${PATCH} must be replace or delete`);
+  });
+  return { deleted, replace };
+}

@@ -1,0 +1,44 @@
+import { field, fieldAt, isObject, type JsonObject, objectAt, setField, withFieldAt } from '../json/value.js';
+import type { KindInfo } from '../schema/kind.js';
+import { applyPatch } from './strategic/apply-patch.js';
+import { mergeObject } from './strategic/object.js';
+import { rootPlace } from './strategic/place.js';
+
+const ANNOTATIONS = ['metadata', 'annotations'];
+
+/**
+ * The object that client-side `kubectl apply` of `desired` makes of `live`, before the API server fills in defaults.
+ * kubectl's own last-applied annotation stays as `live` has it. A list that changes while one of its items
+ * lacks the merge key is an InputError, as it is an error in kubectl.
+ */
+export function threeWayMerge(
+  lastApplied: JsonObject | undefined,
+  desired: JsonObject,
+  live: JsonObject,
+  info: KindInfo,
+): JsonObject {
+  // kubectl always sends a namespace and an annotation of its own, so it never deletes either field whole.
+  const sides = {
+    last: withFieldAt(lastApplied ?? {}, ['metadata', 'namespace'], undefined),
+    desired: withFieldAt(desired, ANNOTATIONS, objectAt(desired, ANNOTATIONS)),
+    live,
+  };
+  const merged = info.builtIn
+    ? mergeObject(live, applyPatch(sides, info.type), rootPlace(info.type))
+    : jsonMerge(sides.last, sides.desired, live);
+  const gainedNothing = fieldAt(live, ANNOTATIONS) === undefined && !Object.keys(objectAt(merged, ANNOTATIONS)).length;
+  return gainedNothing ? withFieldAt(merged, ANNOTATIONS, undefined) : merged;
+}
+
+/** A custom kind gets a JSON merge patch, whatever its schema says: objects merge, and lists are replaced. */
+function jsonMerge(last: JsonObject, desired: JsonObject, live: JsonObject): JsonObject {
+  const result = { ...live };
+  for (const key of Object.keys(last)) if (field(desired, key) === undefined) delete result[key];
+  for (const [key, value] of Object.entries(desired)) {
+    if (isObject(value)) setField(result, key, jsonMerge(objectAt(last, [key]), value, objectAt(live, [key])));
+    else if (value !== null) setField(result, key, value);
+    // A null deletes only when it is new in the manifest.
+    else if (field(last, key) !== null) delete result[key];
+  }
+  return result;
+}
