@@ -4,7 +4,7 @@ import { LimitError } from './input-error.js';
 export const MAX_DEPTH = 256;
 
 /** How many values one JSON text may hold, keys included. */
-export const MAX_VALUES = 1_500_000;
+export const MAX_VALUES = 1_000_000;
 
 export const TOO_DEEP = `lists and objects are nested more than ${MAX_DEPTH} levels deep`;
 
@@ -42,9 +42,9 @@ export function closesAt(text: string, at: number): boolean {
   return kindAt(text, at) === CLOSE;
 }
 
-export function checkLimits(depth: number, values: number): void {
+export function checkLimits(depth: number, values: number, maxValues = MAX_VALUES): void {
   if (depth > MAX_DEPTH) throw new LimitError(TOO_DEEP);
-  if (values > MAX_VALUES) throw new LimitError(`the JSON holds more than ${MAX_VALUES} keys and values`);
+  if (values > maxValues) throw new LimitError(`the JSON holds more than ${maxValues} keys and values`);
 }
 
 function kindAt(text: string, at: number): number {

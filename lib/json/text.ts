@@ -1,15 +1,16 @@
 import { InputError, LimitError, messageOf } from './input-error.js';
-import { checkLimits, closesAt, MAX_DEPTH, opensAt, scanJson } from './scan.js';
+import { checkLimits, closesAt, MAX_DEPTH, MAX_VALUES, opensAt, scanJson } from './scan.js';
 import { isObject, type Json, setField } from './value.js';
 
 export { MAX_DEPTH, MAX_VALUES } from './scan.js';
 
 /** How many numbers past 2^53 one JSON text may hold. Each costs as much as ten other values. */
-export const MAX_LARGE_NUMBERS = 200_000;
+export const MAX_LARGE_NUMBERS = 100_000;
 
 // Text this short can do no harm, so it is parsed first and checked afterwards, which is cheaper.
 const SHORT_TEXT = 256 * 1024;
 const NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+const MAY_BE_LARGE = /^-?\d{16}|[eE][+\d]/;
 const INTEGER = /^[+-]?\d+$/;
 const FIRST_UNSAFE = 2 ** 53;
 
@@ -19,7 +20,12 @@ export function parseJson(text: string): Json {
     const value = parseNatively(text);
     if (isOrdinary(value, 1)) return value;
   }
-  return parseScanned(text);
+  return parseScanned(text, MAX_VALUES);
+}
+
+/** `parseJson` with no limit on the count of values, since a file may list a whole cluster. */
+export function parseJsonFile(text: string): Json {
+  return parseScanned(text, Infinity);
 }
 
 /** Reads only the top `depth` levels. Deeper lists and objects become null, and count toward no limit. */
@@ -86,23 +92,23 @@ function isOrdinary(value: Json | undefined, depth: number): boolean {
 }
 
 /** Checks the limits first. Each large number passes through `JSON.parse` as a stand-in: 2^53 plus twice its index. */
-function parseScanned(text: string): Json {
+function parseScanned(text: string, maxValues: number): Json {
   const large: (number | bigint)[] = [];
   const pieces: string[] = [];
   let copied = 0;
   let values = 0;
   scanJson(text, (start, end, depth) => {
     if (closesAt(text, start)) return;
-    checkLimits(depth, ++values);
+    checkLimits(depth, ++values, maxValues);
     if (end - start < 4 || text[start] === '"') return;
     const literal = text.slice(start, end);
-    if (!NUMBER.test(literal) || Math.abs(Number(literal)) < FIRST_UNSAFE) return;
+    if (!MAY_BE_LARGE.test(literal) || Math.abs(Number(literal)) < FIRST_UNSAFE || !NUMBER.test(literal)) return;
     if (large.length === MAX_LARGE_NUMBERS) {
       throw new LimitError(`the JSON holds more than ${MAX_LARGE_NUMBERS} numbers past 2^53`);
     }
     const number = exactNumber(literal);
     if (number === Infinity || number === -Infinity) {
-      throw new InputError(`the number at character ${start + 1} of the JSON is too large`);
+      throw new LimitError(`the number at character ${start + 1} of the JSON is too large`);
     }
     pieces.push(text.slice(copied, start), String(FIRST_UNSAFE + 2 * large.length).padEnd(literal.length));
     large.push(number);

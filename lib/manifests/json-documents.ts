@@ -1,6 +1,6 @@
 import { InputError, LimitError } from '../json/input-error.js';
 import { closesAt, opensAt, scanJson } from '../json/scan.js';
-import { parseJson } from '../json/text.js';
+import { parseJsonFile } from '../json/text.js';
 import { setField } from '../json/value.js';
 import type { Section } from './sections.js';
 import type { ContainerLines, Lines, Sourced } from './source.js';
@@ -29,7 +29,7 @@ export function readJsonDocuments(section: Section): Sourced[] | undefined {
 function readDocument(section: Section, start: number, end: number): Sourced {
   const text = section.text.slice(start, end);
   try {
-    return { value: parseJson(text), lines: findLines(text, (offset) => section.lineAt(start + offset)) };
+    return { value: parseJsonFile(text), lines: findLines(text, (offset) => section.lineAt(start + offset)) };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const location = section.locationAt(start + text.search(/\S/));

@@ -34,29 +34,35 @@ function readDocuments(text: string, file: string | undefined): Sourced[] {
   return documents;
 }
 
+/** For kubectl it is `items` that makes a document a list, whatever its kind. */
 function flatten(document: Json, location: Location): JsonObject[] {
-  if (!isObject(document)) {
-    const found = Array.isArray(document) ? 'a list' : 'a single value';
-    throw new InputError(`expected an object with apiVersion and kind, but found ${found}`, location);
-  }
-  const missing = ['apiVersion', 'kind'].filter((key) => !hasText(document, key));
-  if (missing.length > 0) throw new InputError(`the object has no ${missing.join(' and no ')}`, location);
-  // For kubectl it is `items` that makes a list, whatever the kind.
   const items = field(document, 'items');
-  if (items === undefined) return document.kind === 'List' ? [] : [document];
+  if (!isObject(document) || items === undefined || !hasText(document, 'kind')) return [asManifest(document, location)];
   if (items === null) return [];
   if (!Array.isArray(items)) throw new InputError('items must be a list', locate(document, ['items']));
   return items.flatMap((item, index) => {
     const typed = isObject(item) ? withListType(item, document) : item;
     if (isObject(typed)) inheritOrigin(typed, document, ['items', index]);
-    return flatten(typed, locate(document, ['items', index]));
+    const place = locate(document, ['items', index]);
+    return Array.isArray(field(typed, 'items')) ? flatten(typed, place) : [asManifest(typed, place)];
   });
+}
+
+function asManifest(value: Json, location: Location): JsonObject {
+  if (!isObject(value)) {
+    const found = Array.isArray(value) ? 'a list' : 'a single value';
+    throw new InputError(`expected an object with apiVersion and kind, but found ${found}`, location);
+  }
+  const missing = ['apiVersion', 'kind'].filter((key) => !hasText(value, key));
+  if (missing.length > 0) throw new InputError(`the object has no ${missing.join(' and no ')}`, location);
+  if (value.kind === 'List') throw new InputError('the List has no items', location);
+  return value;
 }
 
 /** The API server leaves the type out of the items of a PodList and its like. */
 function withListType(item: JsonObject, list: JsonObject): JsonObject {
   if (hasText(item, 'apiVersion') || hasText(item, 'kind')) return item;
-  return { ...item, apiVersion: String(list.apiVersion), kind: String(list.kind).replace(/List$/, '') };
+  return { ...item, apiVersion: list.apiVersion ?? null, kind: String(list.kind).replace(/List$/, '') };
 }
 
 function hasText(object: JsonObject, key: string): boolean {

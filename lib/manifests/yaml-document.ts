@@ -86,8 +86,7 @@ class TreeReader {
   private readEntry(entry: Entry, map: ParsedNode, object: JsonObject, lines: ContainerLines, depth: number): void {
     const keyNode = entry.key ?? map;
     if (isMergeKey(keyNode)) {
-      const sources = (isSeq(entry.value) ? entry.value.items : [entry.value]) as (ParsedNode | null)[];
-      for (const source of sources.map((node) => this.read(node, depth)).reverse()) {
+      for (const source of this.readMergeSources(entry.value, depth).reverse()) {
         if (!isObject(source.value)) throw this.fault('<< takes a map, or a list of maps', keyNode);
         for (const [key, value] of Object.entries(source.value)) {
           setField(object, key, value);
@@ -100,6 +99,12 @@ class TreeReader {
     const child = this.read(entry.value, depth + 1);
     setField(object, key, child.value);
     setField(lines.below, key, startingAt(this.section.lineAt(keyNode.range[0]), child.lines));
+  }
+
+  private readMergeSources(node: ParsedNode | null, depth: number): Sourced[] {
+    const merged = this.read(node, depth);
+    if (!isSeq(node) || !Array.isArray(merged.value)) return [merged];
+    return merged.value.map((value, index) => ({ value, lines: linesAt(merged.lines, [index]) }));
   }
 
   private readKey(node: ParsedNode, depth: number): string {

@@ -1,9 +1,13 @@
 import { Composer, type CST, type ErrorCode, type ParsedNode, Parser, type YAMLError } from 'yaml';
 import { InputError, LimitError, type Location } from '../json/input-error.js';
 import { MAX_DEPTH, TOO_DEEP } from '../json/scan.js';
+import { inKubectlDialect } from './yaml-dialect.js';
 import { yamlTokens } from './yaml-tokens.js';
 
 export const UNRENDERED = 'this looks like an unrendered {{ }} template; render it first, or quote the value';
+
+const NEXT_LINE = '\u0085';
+const CONTROL_CHARACTER = /[^\t\n -~\u0085\u00a0-\ufffd]/;
 
 // Our own words, since the library's messages may quote the source, which may be a Secret.
 const CAUSES: Partial<Record<ErrorCode, string>> = {
@@ -19,8 +23,13 @@ const CAUSES: Partial<Record<ErrorCode, string>> = {
 
 /** The syntax tree of the first document in `text`, which is the only one that kubectl reads. Scalars stay text. */
 export function readYamlTree(text: string, locationAt: (offset: number) => Location): ParsedNode | null {
+  const control = text.search(CONTROL_CHARACTER);
+  if (control !== -1) {
+    const code = text.charCodeAt(control).toString(16).toUpperCase().padStart(4, '0');
+    throw new InputError(`YAML may not hold the control character U+${code}`, locationAt(control));
+  }
   const composer = new Composer({ schema: 'failsafe', resolveKnownTags: false, uniqueKeys: false, merge: false });
-  const [document] = composer.compose(firstDocument(text, locationAt), true, text.length);
+  const [document] = composer.compose(firstDocument(text.replaceAll(NEXT_LINE, '\n'), locationAt), true, text.length);
   const fault = document?.errors.find((error) => !isTolerated(error));
   if (fault === undefined) return document?.contents ?? null;
   const offset = Math.min(fault.pos[0], text.length - 1);
@@ -32,13 +41,14 @@ export function readYamlTree(text: string, locationAt: (offset: number) => Locat
 
 function* firstDocument(text: string, locationAt: (offset: number) => Location): Generator<CST.Token> {
   const parser = new Parser();
-  for (const token of yamlTokens(text)) {
-    for (const parsed of parser.next(token)) {
+  for (const { source, offset } of inKubectlDialect(yamlTokens(text), text)) {
+    parser.offset = offset;
+    for (const parsed of parser.next(source)) {
       yield parsed;
       if (parsed.type === 'doc-end') return;
     }
     // Beside the containers, the stack holds the document and a scalar.
-    if (parser.stack.length > MAX_DEPTH + 2) throw new LimitError(TOO_DEEP, locationAt(parser.offset));
+    if (parser.stack.length > MAX_DEPTH + 2) throw new LimitError(TOO_DEEP, locationAt(offset));
   }
   yield* parser.end();
 }

@@ -1,5 +1,14 @@
 import { CST, Lexer } from 'yaml';
 
+export interface YamlToken {
+  source: string;
+  offset: number;
+  /** The text of a plain or block scalar, which may look like any other token. */
+  isContent: boolean;
+  /** Within `[]` or `{}`. */
+  inFlow: boolean;
+}
+
 const MARKERS: readonly string[] = [CST.DOCUMENT, CST.FLOW_END, CST.SCALAR];
 // Only a key must stay with the lexer that began its line, and no key is this long.
 const MAX_HELD = 1024;
@@ -9,22 +18,23 @@ const MAX_HELD = 1024;
  * The lexer demands no indentation at the top level, so where such a value runs past its line,
  * a fresh lexer takes over from the value's first character.
  */
-export function* yamlTokens(text: string): Generator<string> {
+export function* yamlTokens(text: string): Generator<YamlToken> {
   let tokens: Iterator<string> = new Lexer().lex(text);
   let offset = 0;
   let restartedAt = -1;
   let depth = 0;
   let previous = '';
   // The tokens of the quoted or bracketed value that began at `start`, until it is known to fit on its line.
-  let held: string[] = [];
+  let held: YamlToken[] = [];
   let start = 0;
   for (let next = tokens.next(); !next.done; next = tokens.next()) {
-    const token = next.value;
+    const source = next.value;
     const isContent = previous === CST.SCALAR;
-    const first = isContent ? '' : token[0];
-    previous = isContent ? '' : token;
+    const first = isContent ? '' : source[0];
+    previous = isContent ? '' : source;
+    const token = { source, offset, isContent, inFlow: depth > 0 };
     if (depth === 0) start = offset;
-    if (isContent || !MARKERS.includes(token)) offset += token.length;
+    if (isContent || !MARKERS.includes(source)) offset += source.length;
     if (first === '[' || first === '{') depth++;
     else if (depth > 0 && (first === ']' || first === '}')) depth--;
 
@@ -32,9 +42,9 @@ export function* yamlTokens(text: string): Generator<string> {
     if (start === restartedAt || (depth === 0 && held.length === 0 && !isQuoted)) {
       yield token;
     } else if (
-      token.includes('\n') ||
+      source.includes('\n') ||
       held.length > MAX_HELD ||
-      (isQuoted && text[offset] === '\n' && !isClosed(token))
+      (isQuoted && text[offset] === '\n' && !isClosed(source))
     ) {
       tokens = new Lexer().lex(text.slice(start));
       tokens.next();

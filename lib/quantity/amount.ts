@@ -37,9 +37,10 @@ export function compareAmounts(a: Amount, b: Amount): Sign {
 /** Undefined if the exponents are too far apart for the sum to be written out. */
 export function addAmounts(a: Amount, b: Amount): Amount | undefined {
   const compact = a.compact && b.compact;
-  if (b.digits === 0n) return { ...a, compact };
-  if (a.digits === 0n) return { ...b, compact };
-  if (Math.abs(a.exponent - b.exponent) > MAX_EXPONENT_GAP) return undefined;
+  const isTooFar = Math.abs(a.exponent - b.exponent) > MAX_EXPONENT_GAP;
+  if (b.digits === 0n && (compact || isTooFar)) return { ...a, compact };
+  if (a.digits === 0n && (compact || isTooFar)) return { ...b, compact };
+  if (isTooFar) return undefined;
   const exponent = Math.min(a.exponent, b.exponent);
   const left = timesTenTo(a.digits, a.exponent - exponent);
   const right = timesTenTo(b.digits, b.exponent - exponent);
