@@ -1,0 +1,65 @@
+import { LimitError } from '../json/input-error.js';
+import { Failure } from './errors.js';
+
+// A unit is about one node of an expression evaluated, or four bytes of memory.
+export const EXPRESSION_COST_LIMIT = 5_000_000;
+export const REQUEST_COST_LIMIT = 30_000_000;
+
+const THROW_COST = 200;
+
+/** What one admission request may spend on CEL. Work is charged before it is done. */
+export class Budget {
+  private used = 0;
+  private ceiling = REQUEST_COST_LIMIT;
+
+  get spent(): number {
+    return this.used;
+  }
+
+  charge(units: number): void {
+    this.used += units;
+    if (this.used > this.ceiling) this.refuse();
+  }
+
+  /** For a pass over text by the engine's own string functions. */
+  chargeScan(characters: number): void {
+    this.charge(Math.floor(characters / 16));
+  }
+
+  /** For new text, or a pass over text in our own code. */
+  chargeText(characters: number): void {
+    this.charge(4 + Math.floor(characters / 2));
+  }
+
+  chargeList(items: number): void {
+    this.charge(12 + items * 2);
+  }
+
+  /** Turns a thrown failure into a result. Anything else, the cost error above all, goes on up. */
+  recover(thrown: unknown): Failure {
+    if (!(thrown instanceof Failure)) throw thrown;
+    this.charge(THROW_COST);
+    return thrown;
+  }
+
+  /** Opens one expression's allowance. Returns what the enclosing expression has left, to be handed to `leave`. */
+  enter(): number {
+    const left = this.ceiling - this.used;
+    this.ceiling = Math.min(REQUEST_COST_LIMIT, this.used + EXPRESSION_COST_LIMIT);
+    return left;
+  }
+
+  leave(left: number): void {
+    this.ceiling = Math.min(REQUEST_COST_LIMIT, this.used + left);
+  }
+
+  private refuse(): never {
+    // The work that was refused is never done, so the rest of the request does not pay for it.
+    this.used = this.ceiling;
+    throw new LimitError(
+      this.ceiling === REQUEST_COST_LIMIT
+        ? `CEL cost limit exceeded: the expressions of one request may spend ${REQUEST_COST_LIMIT} units in all`
+        : `CEL cost limit exceeded: one expression may spend ${EXPRESSION_COST_LIMIT} units`,
+    );
+  }
+}

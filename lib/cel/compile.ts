@@ -1,0 +1,37 @@
+import type { Budget } from './budget.js';
+import { Failure } from './errors.js';
+import { type Declarations, TreeCompiler } from './nodes/compiler.js';
+import { parse } from './syntax/parse.js';
+import type { CelValue } from './values.js';
+
+export type { Declarations };
+
+export interface Program {
+  /** Throws CelError, UnknownError, or LimitError once the budget is spent. */
+  evaluate(bindings: Readonly<Record<string, CelValue>>, budget: Budget): CelValue;
+  /** The declared variables that it reads. */
+  readonly uses: ReadonlySet<string>;
+}
+
+const NO_SLOTS: CelValue[] = [];
+
+/** Throws InputError for an expression that Usher cannot run. */
+export function compile(source: string, declarations: Declarations): Program {
+  const compiler = new TreeCompiler(declarations);
+  const code = compiler.compile(parse(source));
+  const { uses, weight, slotCount } = compiler;
+  return {
+    uses,
+    evaluate(bindings, budget) {
+      const outer = budget.enter();
+      try {
+        budget.charge(weight);
+        const outcome = code({ bindings, budget, slots: slotCount === 0 ? NO_SLOTS : new Array(slotCount) });
+        if (outcome instanceof Failure) throw outcome;
+        return outcome;
+      } finally {
+        budget.leave(outer);
+      }
+    },
+  };
+}

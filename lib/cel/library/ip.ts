@@ -1,0 +1,119 @@
+import type { Budget } from '../budget.js';
+import { CelError } from '../errors.js';
+import { instanceOf, type Overload, overload } from '../overload.js';
+import { isString, KubernetesValue } from '../values.js';
+
+export const ADDRESS_COST = 80;
+
+export class Address extends KubernetesValue {
+  /** Two 16-bit groups for IPv4, eight for IPv6. */
+  constructor(readonly groups: readonly number[]) {
+    super();
+  }
+
+  get type(): string {
+    return 'net.IP';
+  }
+
+  get family(): 4 | 6 {
+    return this.groups.length === 2 ? 4 : 6;
+  }
+
+  override equals(other: Address): boolean {
+    return this.family === other.family && this.groups.every((group, i) => group === other.groups[i]);
+  }
+
+  /** With every bit past the first `bits` cleared. */
+  masked(bits: number): Address {
+    return new Address(this.groups.map((group, i) => group & ~(0xffff >> Math.max(0, Math.min(16, bits - 16 * i)))));
+  }
+
+  /** The canonical form of RFC 5952. */
+  override toString(): string {
+    if (this.family === 4) return this.groups.flatMap((group) => [group >> 8, group & 0xff]).join('.');
+    const text = this.groups.map((group) => group.toString(16)).join(':');
+    const [longest] = [...text.matchAll(/\b0(?::0)+\b/g)].sort((a, b) => b[0].length - a[0].length);
+    if (longest === undefined) return text;
+    return `${text.slice(0, Math.max(0, longest.index - 1))}::${text.slice(longest.index + longest[0].length + 1)}`;
+  }
+}
+
+const OCTET = String.raw`(25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)`;
+const IPV4 = new RegExp(String.raw`^${OCTET}\.${OCTET}\.${OCTET}\.${OCTET}$`);
+const LONGEST_ADDRESS = 45;
+
+function ipv4Groups(text: string): number[] | undefined {
+  const [, a, b, c, d] = IPV4.exec(text) ?? [];
+  return a === undefined ? undefined : [Number(a) * 256 + Number(b), Number(c) * 256 + Number(d)];
+}
+
+function ipv6Groups(text: string): number[] | undefined {
+  const lastColon = text.lastIndexOf(':') + 1;
+  const embedded = ipv4Groups(text.slice(lastColon));
+  const hex = embedded ? text.slice(0, lastColon) + embedded.map((group) => group.toString(16)).join(':') : text;
+  const [head = [], tail, ...extra] = hex.split('::').map((half) => (half === '' ? [] : half.split(':')));
+  const missing = 8 - head.length - (tail?.length ?? 0);
+  if (extra.length > 0 || (tail === undefined ? missing !== 0 : missing < 1)) return undefined;
+  const groups = [...head, ...new Array<string>(missing).fill('0'), ...(tail ?? [])];
+  return groups.every((group) => /^[\da-f]{1,4}$/i.test(group))
+    ? groups.map((group) => Number(`0x${group}`))
+    : undefined;
+}
+
+/** As strict as Kubernetes: no leading zeros in IPv4, no zone, and no IPv4 address mapped into IPv6. */
+export function readAddress(text: string, budget: Budget): Address | undefined {
+  if (text.length > LONGEST_ADDRESS) return undefined;
+  budget.charge(text.includes(':') ? 2 * ADDRESS_COST : ADDRESS_COST / 2);
+  const groups = text.includes(':') ? ipv6Groups(text) : ipv4Groups(text);
+  const mapped = groups?.[5] === 0xffff && groups.slice(0, 5).every((group) => group === 0);
+  return groups === undefined || mapped ? undefined : new Address(groups);
+}
+
+export function parseAddress(text: string, budget: Budget): Address {
+  const address = readAddress(text, budget);
+  if (address === undefined) throw new CelError('IP address parse error during conversion from string');
+  return address;
+}
+
+export function addressText(address: Address, budget: Budget): string {
+  budget.charge(2 * ADDRESS_COST);
+  return address.toString();
+}
+
+function isUnspecified({ groups }: Address): boolean {
+  return groups.every((group) => group === 0);
+}
+
+function isLoopback({ family, groups }: Address): boolean {
+  return family === 4 ? (groups[0] ?? 0) >> 8 === 127 : groups.every((group, i) => group === (i === 7 ? 1 : 0));
+}
+
+function isLinkLocalUnicast({ family, groups: [first = 0] }: Address): boolean {
+  return family === 4 ? first === 0xa9fe : (first & 0xffc0) === 0xfe80;
+}
+
+function isLinkLocalMulticast({ family, groups: [first = 0, second = 0] }: Address): boolean {
+  return family === 4 ? first === 0xe000 && second >> 8 === 0 : (first & 0xff0f) === 0xff02;
+}
+
+function isGlobalUnicast(address: Address): boolean {
+  const [first = 0, second] = address.groups;
+  const toMany =
+    address.family === 4 ? first >> 12 === 0xe || (first === 0xffff && second === 0xffff) : first >> 8 === 0xff;
+  return !(toMany || isUnspecified(address) || isLoopback(address) || isLinkLocalUnicast(address));
+}
+
+export const isAddress = instanceOf(Address);
+
+export const IPS: readonly Overload[] = [
+  overload('ip', [isString], parseAddress),
+  overload('isIP', [isString], (text, budget) => readAddress(text, budget) !== undefined),
+  overload('ip.isCanonical', [isString], (text, budget) => addressText(parseAddress(text, budget), budget) === text),
+  overload('string', [isAddress], addressText),
+  overload('.family', [isAddress], (address) => address.family),
+  overload('.isUnspecified', [isAddress], isUnspecified),
+  overload('.isLoopback', [isAddress], isLoopback),
+  overload('.isLinkLocalUnicast', [isAddress], isLinkLocalUnicast),
+  overload('.isLinkLocalMulticast', [isAddress], isLinkLocalMulticast),
+  overload('.isGlobalUnicast', [isAddress], isGlobalUnicast),
+];

@@ -1,0 +1,96 @@
+import type { Budget } from '../budget.js';
+import { orderOf } from '../compare.js';
+import { CelError } from '../errors.js';
+import { narrow } from '../numbers.js';
+import { instanceOf, type Overload, overload } from '../overload.js';
+import { isBool, isString, KubernetesValue } from '../values.js';
+
+/** A number, or the text of a pre-release identifier that is not one. */
+type Part = bigint | string;
+
+class Semver extends KubernetesValue {
+  /** Major, minor and patch, then the pre-release identifiers. Build metadata has no bearing on anything. */
+  constructor(
+    readonly parts: readonly Part[],
+    private readonly textLength: number,
+  ) {
+    super();
+  }
+
+  get type(): string {
+    return 'kubernetes.Semver';
+  }
+
+  override get length(): number {
+    return 16 * this.textLength;
+  }
+
+  override equals(other: this): boolean {
+    return this.compare(other) === 0;
+  }
+
+  compare(other: Semver): number {
+    for (const [i, mine] of this.parts.entries()) {
+      const theirs = other.parts[i];
+      if (theirs === undefined) break;
+      if (typeof mine !== typeof theirs) return typeof mine === 'bigint' ? -1 : 1;
+      if (mine !== theirs) return orderOf(mine, theirs);
+    }
+    // A release comes after its pre-releases.
+    const rank = ({ parts }: Semver): number => (parts.length === 3 ? Number.POSITIVE_INFINITY : parts.length);
+    return orderOf(rank(this), rank(other));
+  }
+}
+
+function readPart(text: string): Part | undefined {
+  if (!/^\d*$/.test(text)) return text;
+  return /^(0|[1-9]\d{0,19})$/.test(text) && BigInt(text) < 2n ** 64n ? BigInt(text) : undefined;
+}
+
+/** Drops a leading `v` and leading zeros, and fills in a missing minor or patch. */
+function normalized(text: string): string {
+  const [major = '', minor, ...rest] = text.replace(/^v/, '').split('.');
+  const parts = [major, minor ?? '0', rest.length === 0 ? '0' : rest.join('.')];
+  return parts.map((part) => part.replace(/^0+(?=\d)/, '')).join('.');
+}
+
+function readSemver(text: string, normalize: boolean, budget: Budget): Semver | undefined {
+  budget.charge(40 + 8 * text.length);
+  const [, core, preRelease, build = 'none'] =
+    /^(\d+\.\d+\.\d+)(?:-([\da-z.-]+))?(?:\+([\da-z.-]+))?$/i.exec(normalize ? normalized(text) : text) ?? [];
+  if (core === undefined || build.split('.').includes('')) return undefined;
+  const parts = (preRelease === undefined ? core : `${core}.${preRelease}`).split('.').map(readPart);
+  return parts.every((part) => part !== undefined) ? new Semver(parts, text.length) : undefined;
+}
+
+function parseSemver(text: string, normalize: boolean, budget: Budget): Semver {
+  const version = readSemver(text, normalize, budget);
+  if (version === undefined) throw new CelError('semver() needs a version such as 1.2.3 or 1.2.3-rc.1');
+  return version;
+}
+
+const isSemver = instanceOf(Semver);
+
+function comparison(name: string, read: (order: number) => number | boolean): Overload {
+  return overload(name, [isSemver, isSemver], (a, b, budget) => {
+    budget.chargeScan(a.length);
+    return read(a.compare(b));
+  });
+}
+
+export const SEMVERS: readonly Overload[] = [
+  overload('semver', [isString], (text, budget) => parseSemver(text, false, budget)),
+  overload('semver', [isString, isBool], parseSemver),
+  overload('isSemver', [isString], (text, budget) => readSemver(text, false, budget) !== undefined),
+  overload(
+    'isSemver',
+    [isString, isBool],
+    (text, normalize, budget) => readSemver(text, normalize, budget) !== undefined,
+  ),
+  comparison('.compareTo', (order) => order),
+  comparison('.isGreaterThan', (order) => order > 0),
+  comparison('.isLessThan', (order) => order < 0),
+  ...['.major', '.minor', '.patch'].map((name, position) =>
+    overload(name, [isSemver], ({ parts }) => narrow(BigInt.asIntN(64, BigInt(parts[position] ?? 0)))),
+  ),
+];

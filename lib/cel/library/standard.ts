@@ -1,0 +1,42 @@
+import type { Budget } from '../budget.js';
+import { isMap, keysOf } from '../maps.js';
+import { instanceOf, isAny, type Overload, overload } from '../overload.js';
+import { codePointCount, hasSurrogates } from '../text.js';
+import { Bytes, CelType, isList, isString, typeName } from '../values.js';
+
+/** Pays for counting code points, which is slow only where some take two units. */
+export function chargeCounting(text: string, budget: Budget): void {
+  budget.chargeScan(text.length);
+  if (text.length > 16 && hasSurrogates(text)) budget.chargeText(text.length);
+}
+
+/** The engine's search slows down with the length of what it looks for, on text that nearly matches. */
+export function chargeSearch(text: string, part: string, budget: Budget): void {
+  budget.chargeScan(text.length * (2 + (Math.min(part.length, text.length) >> 3)));
+}
+
+export const STANDARD: readonly Overload[] = [
+  ...['size', '.size'].flatMap((name) => [
+    overload(name, [isList], (list) => list.length),
+    overload(name, [isString], (text, budget) => {
+      chargeCounting(text, budget);
+      return codePointCount(text);
+    }),
+    overload(name, [isMap], (map, budget) => keysOf(map, budget).length),
+    overload(name, [instanceOf(Bytes)], (bytes) => bytes.octets.length),
+  ]),
+  overload('.contains', [isString, isString], (text, part, budget) => {
+    chargeSearch(text, part, budget);
+    return text.includes(part);
+  }),
+  overload('.startsWith', [isString, isString], (text, prefix, budget) => {
+    budget.charge(prefix.length >> 2);
+    return text.startsWith(prefix);
+  }),
+  overload('.endsWith', [isString, isString], (text, suffix, budget) => {
+    budget.charge(suffix.length >> 2);
+    return text.endsWith(suffix);
+  }),
+  overload('type', [isAny], (value) => new CelType(typeName(value))),
+  overload('dyn', [isAny], (value) => value),
+];

@@ -1,0 +1,160 @@
+import { boundedCache } from '../bounded-cache.js';
+import type { Budget } from '../budget.js';
+import { CelError } from '../errors.js';
+import { narrow } from '../numbers.js';
+import { instanceOf, type Overload, overload } from '../overload.js';
+import { Duration, SECOND, Timestamp } from '../time.js';
+import { isInt, isString } from '../values.js';
+import { conversionError } from './conversions.js';
+
+const isDuration = instanceOf(Duration);
+const isTimestamp = instanceOf(Timestamp);
+
+const ARITHMETIC_COST = 10;
+const CALENDAR_COST = 60;
+const DAY_MS = 86_400_000;
+
+const UNITS: Readonly<Record<string, number>> = {
+  ns: 1,
+  us: 1e3,
+  µs: 1e3,
+  μs: 1e3,
+  ms: 1e6,
+  s: 1e9,
+  m: 6e10,
+  h: 3.6e12,
+};
+const DURATION_PART = /(?=\.?\d)(\d{0,40})(?:\.(\d*))?(ns|[uµμm]s|[smh])/y;
+
+/** Go's syntax, such as `-1h30m` or `1.5s`. Undefined for anything else, and for more than 292 years. */
+export function readDuration(text: string): Duration | undefined {
+  const body = text.replace(/^[+-]/, '');
+  let nanos = 0n;
+  for (let at = 0; body !== '0' && (at === 0 || at < body.length); at = DURATION_PART.lastIndex) {
+    DURATION_PART.lastIndex = at;
+    const [, whole = '', fraction = '', suffix = ''] = DURATION_PART.exec(body) ?? [];
+    const unit = UNITS[suffix];
+    if (unit === undefined) return undefined;
+    const digits = fraction.slice(0, 18);
+    nanos += BigInt(whole) * BigInt(unit) + BigInt(Math.trunc(Number(digits) * (unit / 10 ** digits.length)));
+  }
+  if (text.startsWith('-')) nanos = -nanos;
+  return BigInt.asIntN(64, nanos) === nanos ? new Duration(nanos) : undefined;
+}
+
+/** Milliseconds since 1970 at the start of a day such as `2024-02-29`. Undefined if there is no such day. */
+export function readDate(text: string): number | undefined {
+  const time = /^\d{4}-\d\d-\d\d$/.test(text) ? Date.parse(text) : Number.NaN;
+  return new Date(time).getUTCDate() === Number(text.slice(8)) ? time : undefined;
+}
+
+const RFC_3339 = /^(.{10})T([01]?\d|2[0-3]):([0-5]\d):([0-5]\d)(?:[.,](\d+))?(?:Z|([+-])([01]\d|2[0-4]):([0-5]\d|60))$/;
+
+function parseTimestamp(text: string, budget: Budget): Timestamp {
+  budget.chargeText(text.length + 2 * CALENDAR_COST);
+  const [, date = '', hour, minute, second, fraction = '', sign, zoneHours = 0, zoneMinutes = 0] =
+    RFC_3339.exec(text) ?? [];
+  const day = readDate(date);
+  if (day === undefined) throw conversionError('string', 'google.protobuf.Timestamp');
+  const offset = (sign === '-' ? -1 : 1) * (Number(zoneHours) * 60 + Number(zoneMinutes));
+  const seconds = day / 1000 + Number(hour) * 3600 + (Number(minute) - offset) * 60 + Number(second);
+  return new Timestamp(BigInt(seconds) * SECOND + BigInt(fraction.slice(0, 9).padEnd(9, '0')), offset);
+}
+
+const ZONE_COST = 400;
+const NEW_ZONE_COST = 10_000;
+
+const zoneFormat = boundedCache(32, (timeZone, budget) => {
+  budget.charge(NEW_ZONE_COST);
+  try {
+    return new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' });
+  } catch {
+    throw new CelError('unknown time zone');
+  }
+});
+
+/** Seconds east of UTC, for a zone such as `Asia/Tokyo` or `-08:00`. */
+function zoneOffset(zone: string, time: Timestamp, budget: Budget): number {
+  budget.chargeText(zone.length);
+  if (zone === '' || zone === 'UTC' || zone === 'Local') return 0;
+  let offset = zone;
+  if (!zone.includes(':')) {
+    budget.charge(ZONE_COST);
+    offset =
+      zoneFormat(zone, budget)
+        .format(time.seconds * 1000)
+        .split('GMT')[1] || '0:0';
+  }
+  const [, sign, hours, minutes, seconds = 0] = /^([+−-]?)(\d{1,6}):(\d{1,6})(?::(\d\d))?$/.exec(offset) ?? [];
+  if (sign === undefined) throw new CelError('invalid time zone offset');
+  return (sign === '' || sign === '+' ? 1 : -1) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds));
+}
+
+/** `read` gets a date whose UTC fields are those of the wall clock in the zone. */
+function calendarField(name: string, read: (date: Date) => number): Overload[] {
+  function run(time: Timestamp, zone: string, budget: Budget): number {
+    budget.charge(CALENDAR_COST);
+    const seconds = time.seconds + zoneOffset(zone, time, budget);
+    return read(new Date(seconds * 1000 + Number(time.fraction / 1_000_000n)));
+  }
+  return [
+    overload(name, [isTimestamp], (time, budget) => run(time, 'UTC', budget)),
+    overload(name, [isTimestamp, isString], run),
+  ];
+}
+
+function durationIn(name: string, unit: bigint): Overload {
+  return overload(name, [isDuration], ({ nanos }) => narrow(nanos / unit));
+}
+
+function shifted(time: Timestamp, nanos: bigint, budget: Budget): Timestamp {
+  budget.charge(ARITHMETIC_COST);
+  return new Timestamp(time.nanos + nanos, time.offset);
+}
+
+function span(nanos: bigint, budget: Budget): Duration {
+  budget.charge(ARITHMETIC_COST);
+  return new Duration(nanos);
+}
+
+function toText(value: Duration | Timestamp, budget: Budget): string {
+  budget.charge(2 * CALENDAR_COST);
+  return value.toString();
+}
+
+export const TIME: readonly Overload[] = [
+  overload('duration', [isString], (text, budget) => {
+    budget.charge(CALENDAR_COST + 10 * text.length);
+    const duration = readDuration(text);
+    if (duration === undefined) throw conversionError('string', 'google.protobuf.Duration');
+    return duration;
+  }),
+  overload('duration', [isDuration], (duration) => duration),
+  overload('timestamp', [isString], parseTimestamp),
+  overload('timestamp', [isInt], (seconds) => new Timestamp(BigInt(seconds) * SECOND)),
+  overload('timestamp', [isTimestamp], (time) => time),
+  overload('string', [isDuration], toText),
+  overload('string', [isTimestamp], toText),
+  overload('int', [isDuration], ({ nanos }) => narrow(nanos)),
+  overload('int', [isTimestamp], (time) => time.seconds),
+  overload('+', [isDuration, isDuration], (a, b, budget) => span(a.nanos + b.nanos, budget)),
+  overload('+', [isTimestamp, isDuration], (time, { nanos }, budget) => shifted(time, nanos, budget)),
+  overload('+', [isDuration, isTimestamp], ({ nanos }, time, budget) => shifted(time, nanos, budget)),
+  overload('-', [isDuration, isDuration], (a, b, budget) => span(a.nanos - b.nanos, budget)),
+  overload('-', [isTimestamp, isTimestamp], (a, b, budget) => span(a.nanos - b.nanos, budget)),
+  overload('-', [isTimestamp, isDuration], (time, { nanos }, budget) => shifted(time, -nanos, budget)),
+  ...calendarField('.getFullYear', (date) => date.getUTCFullYear()),
+  ...calendarField('.getMonth', (date) => date.getUTCMonth()),
+  ...calendarField('.getDayOfYear', (date) => (date.getTime() - new Date(date).setUTCMonth(0, 1)) / DAY_MS),
+  ...calendarField('.getDayOfMonth', (date) => date.getUTCDate() - 1),
+  ...calendarField('.getDate', (date) => date.getUTCDate()),
+  ...calendarField('.getDayOfWeek', (date) => date.getUTCDay()),
+  ...calendarField('.getHours', (date) => date.getUTCHours()),
+  ...calendarField('.getMinutes', (date) => date.getUTCMinutes()),
+  ...calendarField('.getSeconds', (date) => date.getUTCSeconds()),
+  ...calendarField('.getMilliseconds', (date) => date.getUTCMilliseconds()),
+  durationIn('.getHours', 3600n * SECOND),
+  durationIn('.getMinutes', 60n * SECOND),
+  durationIn('.getSeconds', SECOND),
+  durationIn('.getMilliseconds', SECOND / 1000n),
+];

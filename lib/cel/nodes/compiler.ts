@@ -1,0 +1,146 @@
+import { InputError, LimitError } from '../../json/input-error.js';
+import { Budget, EXPRESSION_COST_LIMIT } from '../budget.js';
+import { CelError, Failure } from '../errors.js';
+import { overloadsNamed, TYPE_NAMES } from '../library/environment.js';
+import { dottedName, type Expr } from '../syntax/tree.js';
+import { CelType, type CelValue } from '../values.js';
+import { asKey, compileAccess } from './access.js';
+import type { Body, Code, Compiler } from './code.js';
+import { compileCall } from './functions.js';
+import { compileList, compileMap } from './literals.js';
+import { conditionalCode, logicCode } from './logic.js';
+import { relationCode } from './relations.js';
+
+export interface Declarations {
+  variables: readonly string[];
+  /** Closes a variable's fields: with `{variables: ['a']}`, `variables.b` is refused. */
+  members?: Readonly<Record<string, readonly string[]>>;
+}
+
+// What the constants of one expression may cost to work out at load. The rest is left to run time.
+const FOLDING_ALLOWANCE = EXPRESSION_COST_LIMIT / 20;
+
+/** Turns a tree into closures: resolves names, works out constants, and counts the fixed cost. */
+export class TreeCompiler implements Compiler {
+  readonly uses = new Set<string>();
+  /** The fixed cost of the code compiled so far, within the innermost comprehension. */
+  weight = 0;
+  slotCount = 0;
+  private readonly locals: string[] = [];
+  /** The outermost slot that the node being compiled reads; -1 if it reads a binding. */
+  private outermostRead = Number.POSITIVE_INFINITY;
+  private readonly constants = new Map<Code, CelValue>();
+  private readonly foldingBudget = new Budget();
+
+  constructor(private readonly declarations: Declarations) {
+    this.foldingBudget.leave(FOLDING_ALLOWANCE);
+  }
+
+  compile(expr: Expr): Code {
+    const { outermostRead, weight } = this;
+    this.outermostRead = Number.POSITIVE_INFINITY;
+    const code = this.compileNode(expr);
+    const value = this.outermostRead >= this.locals.length ? this.fold(code) : undefined;
+    this.outermostRead = Math.min(outermostRead, this.outermostRead);
+    this.weight = (value === undefined ? this.weight : weight) + 1;
+    if (value === undefined) return code;
+    const constant = (): CelValue => value;
+    this.constants.set(constant, value);
+    return constant;
+  }
+
+  constantOf(code: Code): CelValue | undefined {
+    return this.constants.get(code);
+  }
+
+  scoped<Compiled>(names: readonly string[], build: () => Compiled): Body<Compiled> {
+    const slot = this.locals.length;
+    const outerWeight = this.weight;
+    this.slotCount = Math.max(this.slotCount, this.locals.push(...names));
+    this.weight = 2;
+    const body = { code: build(), slot, weight: this.weight };
+    this.locals.length = slot;
+    this.weight = outerWeight + 1;
+    return body;
+  }
+
+  checkMember(operand: Expr, field: string): void {
+    const { members = {} } = this.declarations;
+    if (operand.kind !== 'name' || this.locals.includes(operand.name) || !Object.hasOwn(members, operand.name)) return;
+    if (!members[operand.name]?.includes(field)) throw new InputError(`${operand.name}.${field} is not defined`);
+  }
+
+  weigh(units: number): void {
+    this.weight += units;
+  }
+
+  private compileNode(expr: Expr): Code {
+    switch (expr.kind) {
+      case 'literal':
+        return () => expr.value;
+      case 'name':
+        return this.compileName(expr.name);
+      case 'select': {
+        const name = dottedName(expr);
+        return name !== undefined && TYPE_NAMES.has(name) ? this.compileName(name) : compileAccess(expr, this);
+      }
+      case 'index':
+        return compileAccess(expr, this);
+      case 'call': {
+        // `sets.contains(a, b)` is parsed as a method of `sets`.
+        const [receiver, ...args] = expr.args;
+        const name = receiver?.kind === 'name' && expr.name.startsWith('.') ? receiver.name + expr.name : '';
+        return compileCall(overloadsNamed(name).length > 0 ? { kind: 'call', name, args } : expr, this);
+      }
+      case 'list':
+        return compileList(expr.items, this);
+      case 'map':
+        return compileMap(expr.entries, this);
+      case 'logic':
+        return logicCode(
+          expr.operator,
+          expr.operands.map((operand) => this.compile(operand)),
+        );
+      case 'conditional':
+        return conditionalCode(this.compile(expr.condition), this.compile(expr.whenTrue), this.compile(expr.whenFalse));
+      case 'relation': {
+        const left = this.compile(expr.left);
+        const right = this.compile(expr.right);
+        return relationCode(expr.operator, left, right, this.constantOf(right));
+      }
+    }
+  }
+
+  private compileName(name: string): Code {
+    const slot = this.locals.lastIndexOf(name);
+    if (slot >= 0) {
+      this.outermostRead = Math.min(this.outermostRead, slot);
+      return (frame) => frame.slots[slot] as CelValue;
+    }
+    if (this.declarations.variables.includes(name)) {
+      this.outermostRead = -1;
+      this.uses.add(name);
+      const key = asKey(name);
+      return (frame) => {
+        const value = frame.bindings[key];
+        return value === undefined ? new CelError(`no such attribute: ${key}`) : value;
+      };
+    }
+    if (TYPE_NAMES.has(name)) return () => new CelType(name);
+    if (name === 'authorizer')
+      throw new InputError("authorizer is not available: Usher cannot ask the cluster's authorizer");
+    throw new InputError(`unknown variable ${name}; there are ${this.declarations.variables.join(', ') || 'none'}`);
+  }
+
+  /** The value of code that reads no input. One that fails is left to fail at run time, where it may be absorbed. */
+  private fold(code: Code): CelValue | undefined {
+    if (this.foldingBudget.spent >= FOLDING_ALLOWANCE) return undefined;
+    try {
+      const outcome = code({ bindings: {}, budget: this.foldingBudget, slots: [] });
+      return outcome instanceof Failure ? undefined : outcome;
+    } catch (thrown) {
+      if (thrown instanceof LimitError) return undefined;
+      throw thrown;
+    }
+  }
+}

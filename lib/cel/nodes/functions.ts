@@ -1,0 +1,50 @@
+import { InputError } from '../../json/input-error.js';
+import { overloadsNamed, SPECIALIZERS } from '../library/environment.js';
+import type { Call } from '../syntax/tree.js';
+import { callCode } from './calls.js';
+import type { Code, Compiler } from './code.js';
+import { MACROS } from './macros.js';
+
+// Finding an overload and boxing its result.
+const CALL_COST = 2;
+
+/** Resolves a call to a macro or to library functions, or refuses it by name. */
+export function compileCall(call: Call, compiler: Compiler): Code {
+  const { name, args } = call;
+  const macro = MACROS.find((candidate) => candidate.name === name && candidate.arity === args.length);
+  if (macro !== undefined) return macro.compile(call, compiler);
+  const overloads = overloadsNamed(name).filter(({ parameters }) => parameters.length === args.length);
+  if (overloads.length === 0) refuse(call, compiler);
+  const codes = args.map((expr) => compiler.compile(expr));
+  const special = SPECIALIZERS.get(name)?.(
+    name,
+    codes.map((code) => compiler.constantOf(code)),
+  );
+  compiler.weigh(CALL_COST);
+  return callCode(name.replace(/^\./, ''), special ?? overloads, codes);
+}
+
+function refuse({ name, args }: Call, compiler: Compiler): never {
+  const receiver = name.startsWith('.') ? args[0] : undefined;
+  const bare = name.replace(/^\./, '');
+  const arities = aritiesOf(name);
+  if (arities.length > 0) {
+    const receivers = receiver === undefined ? 0 : 1;
+    const counts = arities.map((arity) => arity - receivers).join(' or ');
+    throw new InputError(
+      `${bare}() takes ${counts} argument${counts === '1' ? '' : 's'}, not ${args.length - receivers}`,
+    );
+  }
+  if (aritiesOf(receiver === undefined ? `.${bare}` : bare).length > 0) {
+    throw new InputError(`${bare}() is called as ${receiver === undefined ? `value.${bare}(...)` : `${bare}(value)`}`);
+  }
+  // What is wrong with the receiver says more: in `authorizer.path('/').check('get')` it is `authorizer`.
+  if (receiver !== undefined && (receiver.kind !== 'name' || receiver.name === 'authorizer'))
+    compiler.compile(receiver);
+  throw new InputError(`unknown function ${receiver?.kind === 'name' ? receiver.name + name : bare}()`);
+}
+
+function aritiesOf(name: string): number[] {
+  const ofMacros = MACROS.filter((macro) => macro.name === name).map(({ arity }) => arity);
+  return [...new Set([...ofMacros, ...overloadsNamed(name).map(({ parameters }) => parameters.length)])].sort();
+}

@@ -1,0 +1,155 @@
+import { type ASTNode, Environment, ParseError } from '@marcbachmann/cel-js';
+import { InputError, LimitError } from '../../json/input-error.js';
+import { double, narrow } from '../numbers.js';
+import { codePointCount } from '../text.js';
+import { Bytes, type CelValue, isInt, Uint } from '../values.js';
+import { NAME_PREFIX, OPTIONAL_MARK, type Respelled, respell } from './respell.js';
+import type { Expr, Item } from './tree.js';
+
+// The API server's own limits.
+export const MAX_EXPRESSION_LENGTH = 100_000;
+export const MAX_EXPRESSION_DEPTH = 250;
+
+const RESERVED = new Set(
+  'as break const continue else for function if import let loop namespace package return var void while'.split(' '),
+);
+
+let parser: Environment | undefined;
+
+export function parse(source: string): Expr {
+  if (codePointCount(source) > MAX_EXPRESSION_LENGTH) {
+    throw new LimitError(`a CEL expression may be ${MAX_EXPRESSION_LENGTH} characters long at most`);
+  }
+  parser ??= new Environment({
+    enableOptionalTypes: true,
+    limits: {
+      maxDepth: 2 * MAX_EXPRESSION_DEPTH,
+      maxAstNodes: 2 * MAX_EXPRESSION_LENGTH,
+      maxListElements: MAX_EXPRESSION_LENGTH,
+      maxMapEntries: MAX_EXPRESSION_LENGTH,
+    },
+  });
+  const respelled = respell(source);
+  try {
+    return convert(parser.parse(respelled.text).ast, respelled, 0);
+  } catch (error) {
+    // The parser does not count a run of `!` or `-` toward its depth, and overflows the stack on a long one.
+    if (error instanceof RangeError) throw tooDeep();
+    if (!(error instanceof ParseError)) throw error;
+    if (error.summary.includes('maxDepth')) throw tooDeep();
+    throw syntaxError(error, source, respelled.sourceOffset(error.range?.start ?? 0));
+  }
+}
+
+function tooDeep(): LimitError {
+  return new LimitError(`a CEL expression may nest ${MAX_EXPRESSION_DEPTH} levels deep at most`);
+}
+
+function syntaxError({ code, summary }: ParseError, source: string, offset: number): InputError {
+  const lines = source.slice(0, offset).split('\n');
+  const place = `${lines.length}:${(lines.at(-1)?.length ?? 0) + 1}`;
+  const rest = source.slice(offset, offset + 20).split(/[\r\n]/)[0] ?? '';
+  const found = rest === '' ? 'end of expression' : JSON.stringify(rest);
+  const cause = /^(un)?expected_/.test(code) ? `unexpected ${found}` : `${summary}, near ${found}`;
+  return new InputError(`CEL syntax error at ${place}: ${cause}`);
+}
+
+function convert(node: ASTNode, source: Respelled, depth: number): Expr {
+  if (depth > 2 * MAX_EXPRESSION_DEPTH) throw tooDeep();
+  const child = (inner: ASTNode): Expr => convert(inner, source, depth + 1);
+  const item = (inner: ASTNode): Item =>
+    inner.op === '?:' && inner.args[0].args === OPTIONAL_MARK && inner.args[0].op === 'id'
+      ? { value: child(inner.args[2]), optional: true }
+      : { value: child(inner), optional: false };
+  switch (node.op) {
+    case 'value':
+      return { kind: 'literal', value: literal(node.args) };
+    case 'id':
+      return { kind: 'name', name: freeName(node.args) };
+    case '.':
+    case '.?':
+      return { kind: 'select', operand: child(node.args[0]), field: ownName(node.args[1]), optional: node.op === '.?' };
+    case '[]':
+    case '[?]': {
+      const { value: key, optional } = item(node.args[1]);
+      return { kind: 'index', operand: child(node.args[0]), key, optional };
+    }
+    case 'call':
+      return { kind: 'call', name: freeName(node.args[0]), args: node.args[1].map(child) };
+    case 'rcall':
+      return { kind: 'call', name: `.${ownName(node.args[0])}`, args: [node.args[1], ...node.args[2]].map(child) };
+    case 'list':
+      return { kind: 'list', items: node.args.map(item) };
+    case 'map':
+      return {
+        kind: 'map',
+        entries: node.args.map(([keyNode, value]) => {
+          const { value: key, optional } = item(keyNode);
+          return { key, value: child(value), optional };
+        }),
+      };
+    case '?:': {
+      const [condition, whenTrue, whenFalse] = node.args;
+      return {
+        kind: 'conditional',
+        condition: child(condition),
+        whenTrue: child(whenTrue),
+        whenFalse: child(whenFalse),
+      };
+    }
+    case '&&':
+    case '||':
+      return { kind: 'logic', operator: node.op, operands: chainOperands(node).map(child) };
+    case '!_':
+      return { kind: 'call', name: '!', args: [child(node.args)] };
+    case '-_':
+      // The least int has no positive twin to negate.
+      if (node.args.op === 'value' && typeof node.args.args === 'bigint') {
+        return { kind: 'literal', value: literal(-node.args.args) };
+      }
+      return { kind: 'call', name: '-', args: [child(node.args)] };
+    case '+':
+    case '-':
+    case '*':
+    case '/':
+    case '%':
+      return { kind: 'call', name: node.op, args: node.args.map(child) };
+    default: {
+      const [left, right] = node.args;
+      const equality = node.op === '<=' ? source.equalities.get(source.text.indexOf('<=', left.end)) : undefined;
+      return { kind: 'relation', operator: equality ?? node.op, left: child(left), right: child(right) };
+    }
+  }
+}
+
+/** A long chain of `&&` or `||` is flat in CEL, and does not count as nesting. */
+function chainOperands(chain: ASTNode): ASTNode[] {
+  const operands: ASTNode[] = [];
+  let node = chain;
+  while ((node.op === '&&' || node.op === '||') && node.op === chain.op) {
+    operands.push(node.args[1]);
+    node = node.args[0];
+  }
+  return [node, ...operands.reverse()];
+}
+
+function ownName(respelled: string): string {
+  if (!respelled.startsWith(NAME_PREFIX)) throw new InputError('CEL syntax error: unexpected "?"');
+  return respelled.slice(NAME_PREFIX.length);
+}
+
+function freeName(respelled: string): string {
+  const name = ownName(respelled);
+  if (RESERVED.has(name)) throw new InputError(`CEL syntax error: ${name} is a reserved word`);
+  return name;
+}
+
+function literal(value: Extract<ASTNode, { op: 'value' }>['args']): CelValue {
+  if (typeof value === 'number') return double(value);
+  if (typeof value === 'bigint') {
+    if (!isInt(value)) throw new InputError(`CEL syntax error: ${value} is out of range for an int`);
+    return narrow(value);
+  }
+  if (value instanceof Uint8Array) return new Bytes(Array.from(value, (byte) => String.fromCharCode(byte)).join(''));
+  return typeof value === 'object' && value !== null ? new Uint(value.value) : value;
+}

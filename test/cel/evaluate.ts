@@ -1,0 +1,30 @@
+import { readFileSync } from 'node:fs';
+import { Budget } from '../../lib/cel/budget.js';
+import { compile } from '../../lib/cel/compile.js';
+import { CelError } from '../../lib/cel/errors.js';
+import { IncompleteMap } from '../../lib/cel/maps.js';
+
+const { request } = JSON.parse(readFileSync(new URL('../conformance/cel-review.json', import.meta.url), 'utf8'));
+const labels = new IncompleteMap({ 'kubernetes.io/metadata.name': 'default' }, 'the labels of default');
+
+/** What a policy sees of the recorded review. */
+export const sample = {
+  object: request.object,
+  oldObject: request.oldObject,
+  request,
+  namespaceObject: { metadata: { name: 'default', labels } },
+};
+
+export function evaluate(source: string, bindings: object = sample, budget = new Budget()) {
+  return compile(source, { variables: Object.keys(bindings) }).evaluate({ ...bindings }, budget);
+}
+
+/** The value, or `'error'` for an evaluation error. */
+export function verdictOf(source: string, bindings: object = sample) {
+  try {
+    return evaluate(source, bindings);
+  } catch (error) {
+    if (error instanceof CelError) return 'error';
+    throw error;
+  }
+}
