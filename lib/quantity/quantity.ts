@@ -87,10 +87,17 @@ export class Quantity {
   toApproximateNumber(): number {
     const { digits, exponent } = this.amount;
     if (digits === 0n) return 0;
+    // A sum with a zero such as `0e-400` has more digits than a float can hold.
+    if (exponent < -200) return Number(`${digits}e${exponent}`);
     const low = Math.abs(exponent) % 32;
-    const scale = exponent < 0 ? 1 / Number(`1e${low}`) : Number(`1e${exponent - low}`) * Number(`1e${low}`);
+    const scale = exponent < 0 ? tenTo(exponent + low) / tenTo(low) : tenTo(exponent - low) * tenTo(low);
     return Number(digits) * scale;
   }
+}
+
+/** Correctly rounded, which `10 ** power` is not. */
+function tenTo(power: number): number {
+  return Number(`1e${power}`);
 }
 
 function describeFault(text: string): string {

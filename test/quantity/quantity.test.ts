@@ -76,3 +76,7 @@ test.each([
   expect(q(input).toBigInt()).toBe(integer);
   expect(q(input).toApproximateNumber()).toBe(float);
 });
+
+test.each(['0e-10', '0e-33', '0e-150', '0e-400', '0e-999999999'])('adding %s leaves the float as it was', (zero) => {
+  expect(q('9Ki').add(q(zero)).toApproximateNumber()).toBeCloseTo(9216);
+});
