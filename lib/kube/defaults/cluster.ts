@@ -1,6 +1,7 @@
-import { isObject, type JsonObject, objectAt, stringAt, withFieldAt } from '../../json/value.js';
+import { field, isObject, type JsonObject, listAt, objectAt, stringAt, withFieldAt } from '../../json/value.js';
 import type { StructType } from '../../schema/field-type.js';
-import { type DefaultsTable, fillAt } from './defaulter.js';
+import { respellBase64 } from './bytes.js';
+import { changeAt, type DefaultsTable, fillAt } from './defaulter.js';
 
 const RBAC = 'rbac.authorization.k8s.io';
 const MATCH_ALL = { matchPolicy: 'Equivalent', namespaceSelector: {}, objectSelector: {} };
@@ -19,11 +20,18 @@ export const CLUSTER_DEFAULTS: DefaultsTable = {
   RuleWithOperations: { scope: '*' },
   NamedRuleWithOperations: { scope: '*' },
   ServiceReference: { port: 443 },
+  WebhookClientConfig: (config) => withBytes(config, 'caBundle'),
+  APIServiceSpec: (spec) => withBytes(spec, 'caBundle'),
+  CertificateSigningRequestSpec: (spec) => withBytes(spec, 'request'),
+  // Only the core group's Event has `reportingComponent`, and only that one is written with both.
+  Event: (event, type) =>
+    type.fields.has('reportingComponent') ? { reportingComponent: '', reportingInstance: '', ...event } : event,
   MatchResources: MATCH_ALL,
   ValidatingAdmissionPolicySpec: { failurePolicy: 'Fail' },
+  CustomResourceDefinition: withStoredVersion,
   CustomResourceDefinitionSpec: { conversion: { strategy: 'None' } },
   CustomResourceDefinitionNames: (names) =>
-    typeof names.kind === 'string'
+    typeof names.kind === 'string' && names.kind !== ''
       ? { singular: names.kind.toLowerCase(), listKind: `${names.kind}List`, ...names }
       : names,
   FlowSchemaSpec: { matchingPrecedence: 1000 },
@@ -39,6 +47,18 @@ function defaultNamespace(namespace: JsonObject): JsonObject {
   const { name, labels = {} } = objectAt(namespace, ['metadata']);
   if (typeof name !== 'string' || !isObject(labels)) return namespace;
   return withFieldAt(namespace, ['metadata', 'labels', 'kubernetes.io/metadata.name'], name);
+}
+
+function withBytes(value: JsonObject, key: string): JsonObject {
+  const text = value[key];
+  return typeof text === 'string' ? { ...value, [key]: respellBase64(text) } : value;
+}
+
+function withStoredVersion(definition: JsonObject): JsonObject {
+  const stored = listAt(definition, ['spec', 'versions']).find((version) => field(version, 'storage') === true);
+  const name = field(stored, 'name');
+  if (name === undefined) return definition;
+  return changeAt(definition, 'status', (status) => ({ ...status, storedVersions: status.storedVersions ?? [name] }));
 }
 
 function defaultLimits(item: JsonObject): JsonObject {

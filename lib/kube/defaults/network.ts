@@ -4,7 +4,7 @@ import { changeAt, changeEach, type DefaultsTable, fillAt } from './defaulter.js
 export const NETWORK_DEFAULTS: DefaultsTable = {
   Service: defaultService,
   ServiceSpec: defaultServiceSpec,
-  ServicePort: (port) => ({ protocol: 'TCP', targetPort: port.port ?? 0, ...port }),
+  ServicePort: (port) => ({ protocol: 'TCP', ...port, targetPort: port.targetPort || (port.port ?? 0) }),
   EndpointPort: { protocol: 'TCP' },
   EndpointSlice: (slice) => changeEach(slice, 'ports', (port) => ({ name: '', ...port })),
   NetworkPolicyPort: { protocol: 'TCP' },

@@ -1,4 +1,5 @@
 import { isObject, type Json, type JsonObject, setField, withFieldAt } from '../../json/value.js';
+import { respellBase64, toBase64 } from './bytes.js';
 import { changeAt, type DefaultsTable } from './defaulter.js';
 
 const ISCSI = { iscsiInterface: 'default' };
@@ -52,15 +53,4 @@ function mapValues(map: JsonObject, change: (text: string) => string): JsonObjec
     setField(result, key, typeof value === 'string' ? change(value) : value);
   }
   return result;
-}
-
-function toBase64(text: string): string {
-  return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));
-}
-
-/** The server keeps bytes, so the line breaks of wrapped base64 and the spare bits of its last group are lost. */
-function respellBase64(text: string): string {
-  const joined = text.replace(/[\r\n]/g, '');
-  if (joined.length % 4 !== 0 || !/^[A-Za-z0-9+/]*={0,2}$/.test(joined)) return text;
-  return joined.slice(0, -4) + btoa(atob(joined.slice(-4)));
 }

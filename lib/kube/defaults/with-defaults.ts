@@ -21,6 +21,9 @@ const DEFAULTS: DefaultsTable = {
 /** Every other map of quantities is rounded up to thousandths. */
 const UNROUNDED_TYPES = new Set(['Overhead', 'CapacityRequirements']);
 
+/** Go's `omitempty` leaves out a zero of these, but never a struct, a quantity or an int-or-string. */
+const OMITTED_WHEN_ZERO = new Set(['string', 'integer', 'number', 'boolean']);
+
 /**
  * The object as kube-apiserver 1.34 hands it to a mutating webhook: decoded, defaulted and encoded again.
  * Unknown fields and wrongly typed values pass through, and every list keeps its items in their places.
@@ -32,6 +35,11 @@ export function withDefaults(object: JsonObject, info: KindInfo): JsonObject {
   const metadata = field(object, 'metadata');
   const type = info.type.fields.get('metadata');
   return isObject(metadata) && type ? { ...object, metadata: defaultValue(metadata, type, false) } : object;
+}
+
+/** The same for a part of an object, such as one item of a list. */
+export function withTypeDefaults(value: Json, type: FieldType): Json {
+  return defaultValue(value, type, false);
 }
 
 function defaultValue(value: Json, type: FieldType, rounds: boolean): Json {
@@ -90,8 +98,7 @@ function isUnset(value: Json, type: FieldType): boolean {
   if (value === null) return true;
   if (type.kind === 'list') return Array.isArray(value) && value.length === 0;
   if (type.kind === 'map') return isObject(value) && Object.keys(value).length === 0;
-  if (!type.zeroIsUnset || type.kind === 'struct' || type.kind === 'quantity') return false;
-  return value === zeroOf(type) || (type.kind === 'intOrString' && value === '');
+  return type.zeroIsUnset === true && OMITTED_WHEN_ZERO.has(type.kind) && value === zeroOf(type);
 }
 
 /** What a null becomes where it cannot be dropped: in a list or a map. */

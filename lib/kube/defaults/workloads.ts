@@ -27,6 +27,7 @@ export const WORKLOAD_DEFAULTS: DefaultsTable = {
   CronJobSpec: { concurrencyPolicy: 'Allow', suspend: false, successfulJobsHistoryLimit: 3, failedJobsHistoryLimit: 1 },
   HorizontalPodAutoscalerSpec: {
     minReplicas: 1,
+    targetCPUUtilizationPercentage: 80,
     metrics: [{ type: 'Resource', resource: { name: 'cpu', target: { type: 'Utilization', averageUtilization: 80 } } }],
   },
   HorizontalPodAutoscalerBehavior: (behavior) =>
@@ -39,7 +40,9 @@ export const WORKLOAD_DEFAULTS: DefaultsTable = {
 
 function defaultRollout(given: JsonObject, rollingUpdate: JsonObject): JsonObject {
   const strategy = { type: 'RollingUpdate', ...given };
-  return strategy.type === 'RollingUpdate' ? fillAt(strategy, 'rollingUpdate', rollingUpdate) : strategy;
+  if (strategy.type === 'RollingUpdate') return fillAt(strategy, 'rollingUpdate', rollingUpdate);
+  const zeros = Object.fromEntries(Object.keys(rollingUpdate).map((key) => [key, 0]));
+  return changeAt(strategy, 'rollingUpdate', (unused) => ({ ...zeros, ...unused }));
 }
 
 function defaultStatefulSetSpec(given: JsonObject): JsonObject {

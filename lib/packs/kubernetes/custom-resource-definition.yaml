@@ -31,4 +31,5 @@ spec:
     A version in status.storedVersions must stay. Keep it with served: false until its objects are migrated and it is
     taken out of that list.
   fields:
-    spec.versions: Immutable
+    spec.versions: AppendOnly
+    spec.versions[name]: Mutable

@@ -30,6 +30,7 @@ spec:
   message: Delete the Job and create it again, or put a version in its name.
   fields:
     spec.template: Immutable
+    spec.template.spec.serviceAccount: Mutable
 ---
 apiVersion: usher/v1
 kind: UpdatePolicy
@@ -46,6 +47,7 @@ spec:
     scheduling gates. Delete the Job and create it again, or put a version in its name.
   fields:
     spec.template: Immutable
+    spec.template.spec.serviceAccount: Mutable
     spec.template.metadata.labels: Mutable
     spec.template.metadata.annotations: Mutable
     spec.template.spec.nodeSelector: Mutable

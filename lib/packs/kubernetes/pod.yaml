@@ -1,5 +1,6 @@
 # A Pod may change its images, shorten its deadline, gain tolerations and lose scheduling gates. The rest of its spec
-# is fixed, but for what pod-scheduling.yaml allows.
+# is fixed, but for what pod-scheduling.yaml allows. The server derived its priority and overhead from its classes, so
+# spelling those out is no change.
 apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
@@ -22,6 +23,28 @@ spec:
     spec.affinity: Mutable
     spec.affinity.podAffinity: Immutable
     spec.affinity.podAntiAffinity: Immutable
+    spec.serviceAccountName: Mutable
+    spec.serviceAccount: Mutable
+    spec.priority: SetOnce
+    spec.preemptionPolicy: SetOnce
+    spec.overhead: SetOnce
+---
+# A Pod that named no account was given the one called default.
+apiVersion: usher/v1
+kind: UpdatePolicy
+metadata:
+  name: kubernetes-pod-service-account
+  annotations: {usher/applies-to: manifests}
+spec:
+  match:
+    kinds: [Pod]
+    conditions:
+      - |-
+        has(oldObject.metadata.uid) || has(oldObject.spec.serviceAccountName) ||
+        object.spec.?serviceAccountName.orValue('') != 'default'
+  message: Delete the Pod and create it again, or let a Deployment or a Job own it.
+  fields:
+    spec.serviceAccountName: Immutable
 ---
 apiVersion: usher/v1
 kind: UpdatePolicy

@@ -1,4 +1,4 @@
-import { field, fieldAt, type JsonObject, listAt, objectAt, stringAt, withFieldAt } from '../../json/value.js';
+import { fieldAt, type JsonObject, objectAt, stringAt, withFieldAt } from '../../json/value.js';
 import { changeAt, fillAt } from '../../kube/defaults/defaulter.js';
 import { type KindInfo, qualifiedKind } from '../../schema/kind.js';
 import { CLAIM_STRATEGY } from './claim.js';
@@ -37,10 +37,9 @@ function withJobNameLabels(job: JsonObject): JsonObject {
 }
 
 function establishedStatus(definition: JsonObject): JsonObject {
-  const stored = listAt(definition, ['spec', 'versions']).filter((version) => field(version, 'storage') === true);
   return {
+    ...objectAt(definition, ['status']),
     acceptedNames: objectAt(definition, ['spec', 'names']),
     conditions: [{ type: 'Established', status: 'True' }],
-    storedVersions: stored.map((version) => field(version, 'name') ?? ''),
   };
 }

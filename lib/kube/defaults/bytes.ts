@@ -1,0 +1,10 @@
+export function toBase64(text: string): string {
+  return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));
+}
+
+/** The server keeps bytes, so the line breaks of wrapped base64 and the spare bits of its last group are lost. */
+export function respellBase64(text: string): string {
+  const joined = text.replace(/[\r\n]/g, '');
+  if (joined.length % 4 !== 0 || !/^[A-Za-z0-9+/]*={0,2}$/.test(joined)) return text;
+  return joined.slice(0, -4) + btoa(atob(joined.slice(-4)));
+}
