@@ -2,7 +2,7 @@
 // decoded it, before any validation. A zero that is sent and comes back was kept by a pointer.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { field, isObject, type Json, type JsonObject, jsonEqual } from '../../../lib/json/value.js';
+import { field, isObject, type Json, type JsonObject } from '../../../lib/json/value.js';
 import {
   type Api,
   type Definition,
@@ -16,13 +16,13 @@ import {
 
 type Samples = Partial<Record<Form, Json>>;
 
-const ZEROS: Samples = { string: '', int: 0, float: 0, bool: false, intOrString: 0, quantity: '0' };
+const ZEROS: Samples = { string: '', int: 0, float: 0, bool: false };
 
-/**
- * Words where a default would hang on an empty string. It leaves out quantities and int-or-strings: Go writes those
- * even when they are zero, so one that comes back unasked is no pointer.
- */
-const WORDS: Samples = { string: 'word', int: 0, float: 0, bool: false };
+/** An empty string can bring on a default that drops its neighbours, as `sessionAffinity` does. */
+const WORDS: Samples = { ...ZEROS, string: 'word' };
+
+/** These are never sent. Go writes them even when they are zero, so one that comes back unasked is no pointer. */
+const ALWAYS_WRITTEN: Samples = { intOrString: 0, quantity: '0' };
 
 /** Has the API server write every dry run to an audit log in `folder`. */
 export function auditFlags(folder: string): string[] {
@@ -36,7 +36,7 @@ export function auditFlags(folder: string): string[] {
   return [`--audit-policy-file=${join(folder, 'policy.json')}`, `--audit-log-path=${join(folder, 'audit.log')}`];
 }
 
-/** Tells whether a field of a definition can hold its zero value as something other than absence. */
+/** Whether a field holds its zero as something other than absence. A pointer that defaults to zero may not count. */
 export type IsPointer = (owner: string, name: string) => boolean;
 
 export async function findPointers(api: Api, served: ServedApi, folder: string): Promise<IsPointer> {
@@ -46,16 +46,14 @@ export async function findPointers(api: Api, served: ServedApi, folder: string):
   return (owner, name) => {
     const property = definitions.get(owner)?.properties?.[name] ?? {};
     const form = formOf(property, definitions);
-    if (form === 'list' || form === 'map') return false;
+    if (form === 'list' || form === 'map' || property.format === 'byte') return false;
     // OpenAPI gives every struct that is no pointer a default, and so too a scalar that is written even when zero.
     if (form === 'struct') return property.default === undefined;
-    const zero = ZEROS[form];
-    if (zero === undefined) return true;
-    if (property.default === zero) return false;
-    const id = `${owner}.${name}`;
-    if (WORDS[form] === undefined) return !words.get(id)?.some((value) => value !== undefined);
-    const seen = [...(zeros.get(id) ?? []), ...(form === 'string' ? [] : (words.get(id) ?? []))];
-    return seen.some((value) => jsonEqual(value, zero));
+    const [amongZeros = [], amongWords = []] = [zeros, words].map((values) => values.get(`${owner}.${name}`));
+    const seen = [...amongZeros, ...amongWords];
+    if (form in ALWAYS_WRITTEN) return seen.length === 0 || seen.some((value) => value !== ALWAYS_WRITTEN[form]);
+    if (!(form in ZEROS)) return true;
+    return property.default !== ZEROS[form] && (form === 'string' ? amongZeros : seen).includes(ZEROS[form]);
   };
 }
 

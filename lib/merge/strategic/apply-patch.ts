@@ -82,7 +82,9 @@ function scalarListPatch({ last, desired, live }: Sides<Json[]>): ListPatch {
   const [wanted, present] = [new Set(desired), new Set(live)];
   const deleteScalars = last.filter((item) => !wanted.has(item));
   const items = [...wanted].filter((item) => !present.has(item));
-  return { items, deleteScalars, order: jsonEqual(desired, live) ? [] : desired };
+  // kubectl has sorted the live list by the time it compares, so it misses a change to alphabetical order.
+  const same = deleteScalars.length === 0 && jsonEqual(desired, live.toSorted());
+  return { items, deleteScalars, order: same ? [] : desired };
 }
 
 /**

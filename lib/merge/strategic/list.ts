@@ -1,6 +1,6 @@
 import { field, isObject, type Json, type JsonObject } from '../../json/value.js';
 import { asNewField, asWhole, PATCH, SET_ORDER } from './directives.js';
-import { holdObjects, identifier, mergeKeys } from './identity.js';
+import { holdObjects, identifier, identity, mergeKeys } from './identity.js';
 import { firstPositions, followsOrder, ordered } from './order.js';
 import { badPatch, chargeRevisit, itemPlace, type Place } from './place.js';
 
@@ -13,7 +13,15 @@ interface Merged {
 }
 
 export function mergeList(original: Json[], patch: Json[], place: Place, mergeItem: MergeItem): Merged {
-  if (place.type.kind !== 'list' || !place.type.merges) return { items: asWhole(patch) as Json[], original };
+  const { type } = place;
+  // A custom kind's set may hold objects, which have no key to merge by.
+  if (
+    type.kind !== 'list' ||
+    !type.merges ||
+    (type.unordered && type.keys.length === 0 && [...original, ...patch].some(isObject))
+  ) {
+    return { items: asWhole(patch) as Json[], original };
+  }
   if (holdObjects(place, original, patch)) return mergeObjects(original, patch, place, mergeItem);
   const identify = identifier(place);
   const distinct = new Map([...original, ...patch].map((item) => [identify(item), item]));
@@ -44,20 +52,20 @@ export function mergeInOrder(
     original && patch
       ? mergeList(original, patch, place, mergeItem)
       : { items: original ?? (asNewField(patch ?? []) as Json[]), original: original ?? [] };
-  // The original of a list that is replaced only lends its order, so its items need no identity.
-  return ordered(merged.items, order, merged.items.length === 0 ? [] : merged.original, identify);
+  return ordered(merged.items, order, merged.original, identify);
 }
 
 function mergeObjects(original: Json[], patch: Json[], place: Place, mergeItem: MergeItem): Merged {
-  if (mergeKeys(place.type).length === 0) throw badPatch(place, 'this list of scalars cannot merge objects');
+  const keys = mergeKeys(place.type);
+  if (keys.length === 0) throw badPatch(place, 'this list of scalars cannot merge objects');
   const identify = identifier(place);
   const { deleted, replace } = readItemDirectives(patch, place);
   const changes = patch.filter((item) => field(item, PATCH) === undefined);
+  const kept = original.filter((item) => !deleted.has(identity(item, keys) ?? ''));
   if (replace) {
     const items = asWhole(changes) as Json[];
-    return { items: ordered(items, [], items, identify), original: [] };
+    return { items: ordered(items, [], items, identify), original: kept };
   }
-  const kept = original.filter((item) => !deleted.has(identify(item)));
   const items = [...kept];
   const positions = firstPositions(kept, identify);
   const visited = new Set<string>();
