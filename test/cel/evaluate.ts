@@ -3,6 +3,7 @@ import { Budget } from '../../lib/cel/budget.js';
 import { compile } from '../../lib/cel/compile.js';
 import { CelError } from '../../lib/cel/errors.js';
 import { IncompleteMap } from '../../lib/cel/maps.js';
+import { InputError } from '../../lib/json/input-error.js';
 
 const { request } = JSON.parse(readFileSync(new URL('../conformance/cel-review.json', import.meta.url), 'utf8'));
 const labels = new IncompleteMap({ 'kubernetes.io/metadata.name': 'default' }, 'the labels of default');
@@ -25,6 +26,21 @@ export function verdictOf(source: string, bindings: object = sample) {
     return evaluate(source, bindings);
   } catch (error) {
     if (error instanceof CelError) return 'error';
+    throw error;
+  }
+}
+
+/** An expression for the value of `source` as one line of text, in a list so that strings are quoted. */
+export function spelled(source: string) {
+  return `'%s'.format([[dyn(${source}\n)]])`;
+}
+
+/** In the terms of `askCluster`. */
+export function answerOf(source: string) {
+  try {
+    return verdictOf(spelled(source));
+  } catch (error) {
+    if (error instanceof InputError) return 'refused';
     throw error;
   }
 }

@@ -23,15 +23,29 @@ function parseDouble(text: string, budget: Budget): number {
   budget.chargeText(text.length + 16);
   if (/^nan$/i.test(text)) return Number.NaN;
   if (/^[+-]?inf(inity)?$/i.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
-  const value = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(text) ? Number(text) : Number.NaN;
+  budget.charge(2 * text.length);
+  const digits = text.replace(/(?<=\d)_(?=\d)/g, '');
+  const value = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(digits) ? Number(digits) : parseHexDouble(digits);
   if (!Number.isFinite(value)) throw conversionError('string', 'double');
   return value;
+}
+
+function parseHexDouble(text: string): number {
+  const [, sign, whole, fraction = '', power] = /^([+-]?)0x([\da-f]*)(?:\.([\da-f]*))?p([+-]?\d+)$/i.exec(text) ?? [];
+  return (sign === '-' ? -1 : 1) * Number(`0x${whole}${fraction}`) * 2 ** (Number(power) - 4 * fraction.length);
 }
 
 function parseBool(text: string): boolean {
   if (['1', 't', 'T', 'true', 'True', 'TRUE'].includes(text)) return true;
   if (['0', 'f', 'F', 'false', 'False', 'FALSE'].includes(text)) return false;
   throw conversionError('string', 'bool');
+}
+
+export function bytesText({ octets }: Bytes, budget: Budget): string {
+  budget.chargeText(2 * octets.length + 200);
+  const text = utf8Text(octets);
+  if (text === undefined) throw new CelError('invalid UTF-8 in bytes, cannot convert to string');
+  return text;
 }
 
 export const CONVERSIONS: readonly Overload[] = [
@@ -66,12 +80,7 @@ export const CONVERSIONS: readonly Overload[] = [
     budget.chargeText(48);
     return doubleText(doubleValue(value));
   }),
-  overload('string', [isBytes], ({ octets }, budget) => {
-    budget.chargeText(octets.length + 200);
-    const text = utf8Text(octets);
-    if (text === undefined) throw new CelError('invalid UTF-8 in bytes, cannot convert to string');
-    return text;
-  }),
+  overload('string', [isBytes], bytesText),
   overload('bytes', [isBytes], (bytes) => bytes),
   overload('bytes', [isString], (text, budget) => {
     budget.chargeText(2 * text.length + 200);

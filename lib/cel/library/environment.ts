@@ -3,6 +3,7 @@ import type { CelValue } from '../values.js';
 import { ARITHMETIC } from './arithmetic.js';
 import { CIDRS } from './cidr.js';
 import { CONVERSIONS } from './conversions.js';
+import { FORMAT } from './format.js';
 import { IPS } from './ip.js';
 import { LISTS } from './lists.js';
 import { NAMED_FORMATS } from './named-formats.js';
@@ -23,6 +24,7 @@ export const OVERLOADS: readonly Overload[] = [
   CONVERSIONS,
   OPTIONALS,
   STRINGS,
+  FORMAT,
   LISTS,
   SETS,
   REGEX,

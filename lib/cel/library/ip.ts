@@ -47,7 +47,8 @@ function ipv4Groups(text: string): number[] | undefined {
   return a === undefined ? undefined : [Number(a) * 256 + Number(b), Number(c) * 256 + Number(d)];
 }
 
-function ipv6Groups(text: string): number[] | undefined {
+export function ipv6Groups(text: string): number[] | undefined {
+  if (text.length > LONGEST_ADDRESS) return undefined;
   const lastColon = text.lastIndexOf(':') + 1;
   const embedded = ipv4Groups(text.slice(lastColon));
   const hex = embedded ? text.slice(0, lastColon) + embedded.map((group) => group.toString(16)).join(':') : text;
@@ -62,7 +63,7 @@ function ipv6Groups(text: string): number[] | undefined {
 
 /** As strict as Kubernetes: no leading zeros in IPv4, no zone, and no IPv4 address mapped into IPv6. */
 export function readAddress(text: string, budget: Budget): Address | undefined {
-  if (text.length > LONGEST_ADDRESS) return undefined;
+  budget.chargeScan(2 * text.length);
   budget.charge(text.includes(':') ? 2 * ADDRESS_COST : ADDRESS_COST / 2);
   const groups = text.includes(':') ? ipv6Groups(text) : ipv4Groups(text);
   const mapped = groups?.[5] === 0xffff && groups.slice(0, 5).every((group) => group === 0);

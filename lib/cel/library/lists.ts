@@ -8,8 +8,18 @@ import { ARITHMETIC } from './arithmetic.js';
 
 /** Refuses a value of a type that has no order, even where there is nothing to compare it with. */
 function checkOrdered(list: CelList, operation: string, budget: Budget): void {
-  const [first] = list;
-  if (first !== undefined && !isDouble(first)) compare(first, first, operation, budget);
+  budget.charge(list.length);
+  for (const item of list) if (typeof item === 'object' && !isDouble(item)) compare(item, item, operation, budget);
+}
+
+/** In `min`, `max` and `isSorted`, Kubernetes lets two values that cannot be compared pass for equal. */
+function looseOrder(a: CelValue, b: CelValue, budget: Budget): number {
+  try {
+    return compare(a, b, '<', budget);
+  } catch (thrown) {
+    budget.recover(thrown);
+    return 0;
+  }
 }
 
 export function sortByKeys(items: CelList, keys: CelList, budget: Budget): CelList {
@@ -27,7 +37,7 @@ function extreme(name: string, sign: number): Overload {
   return overload(`.${name}`, [isList], (list, budget) => {
     if (list.length === 0) throw new CelError(`${name} called on empty list`);
     checkOrdered(list, name, budget);
-    return list.reduce((best, item) => (compare(item, best, name, budget) === sign ? item : best));
+    return list.reduce((best, item) => (looseOrder(item, best, budget) === sign ? item : best));
   });
 }
 
@@ -70,7 +80,7 @@ function distinct(list: CelList, budget: Budget): CelList {
 export const LISTS: readonly Overload[] = [
   overload('.isSorted', [isList], (list, budget) => {
     checkOrdered(list, 'isSorted', budget);
-    return list.every((item, i) => i === 0 || compare(list[i - 1] ?? null, item, 'isSorted', budget) <= 0);
+    return list.every((item, i) => i === 0 || looseOrder(list[i - 1] ?? null, item, budget) <= 0);
   }),
   overload('.sum', [isList], sum),
   extreme('min', -1),

@@ -4,7 +4,7 @@ import type { Budget } from '../budget.js';
 import { CelError } from '../errors.js';
 import { double, narrow } from '../numbers.js';
 import { instanceOf, type Overload, overload } from '../overload.js';
-import { isInt, isString, KubernetesValue } from '../values.js';
+import { type Int, isInt, isString, KubernetesValue } from '../values.js';
 
 // Reading a quantity, or adding two, is bigint work.
 const QUANTITY_COST = 25;
@@ -39,6 +39,12 @@ function tryParse(text: string, budget: Budget): CelQuantity | null {
   return text.length <= CACHED_LENGTH ? cachedQuantity(text, budget) : read(text);
 }
 
+/** In two halves: spelled with all 19 digits, an int would no longer count as an integer. */
+function fromInt(value: Int): Quantity {
+  if (typeof value === 'number') return Quantity.parse(value);
+  return Quantity.parse(`${value / 10n}e1`).add(Quantity.parse(value % 10n));
+}
+
 function arithmetic(name: string, operate: (a: Quantity, b: Quantity) => Quantity): Overload[] {
   function run(a: Quantity, b: Quantity, budget: Budget): CelQuantity {
     budget.charge(2 * QUANTITY_COST);
@@ -50,7 +56,7 @@ function arithmetic(name: string, operate: (a: Quantity, b: Quantity) => Quantit
   }
   return [
     overload(name, [isQuantity, isQuantity], (a, b, budget) => run(a.quantity, b.quantity, budget)),
-    overload(name, [isQuantity, isInt], (a, b, budget) => run(a.quantity, Quantity.parse(b), budget)),
+    overload(name, [isQuantity, isInt], (a, b, budget) => run(a.quantity, fromInt(b), budget)),
   ];
 }
 

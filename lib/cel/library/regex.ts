@@ -1,36 +1,62 @@
-import { RE2JS } from 're2js';
 import { InputError, messageOf } from '../../json/input-error.js';
+import { boundedCache } from '../bounded-cache.js';
+import type { Budget } from '../budget.js';
 import { CelError } from '../errors.js';
 import { type Overload, overload } from '../overload.js';
+import { estimatedSize, Pattern } from '../pattern.js';
 import { type CelValue, isInt, isString } from '../values.js';
 
-function patternOf(source: string): RE2JS {
+function regexOverloads(patternOf: (source: string, budget: Budget) => Pattern): Overload[] {
+  const matches = (text: string, source: string, budget: Budget): boolean =>
+    patternOf(source, budget).test(text, budget);
+  const findAll = (text: string, source: string, limit: number, budget: Budget): string[] =>
+    patternOf(source, budget).findAll(text, limit, budget);
+  return [
+    overload('matches', [isString, isString], matches),
+    overload('.matches', [isString, isString], matches),
+    overload('.find', [isString, isString], (text, source, budget) => findAll(text, source, 1, budget)[0] ?? ''),
+    overload('.findAll', [isString, isString], (text, source, budget) => findAll(text, source, -1, budget)),
+    overload('.findAll', [isString, isString, isInt], (text, source, limit, budget) =>
+      findAll(text, source, Number(limit), budget),
+    ),
+  ];
+}
+
+const COMPILE_COST = 2000;
+const INSTRUCTION_COST = 200;
+
+/** Null for a bad pattern. The reason is dropped, as it quotes the pattern. */
+function compileComputed(source: string, budget: Budget): Pattern | null {
+  budget.charge(COMPILE_COST + INSTRUCTION_COST * estimatedSize(source));
   try {
-    return RE2JS.compile(source);
+    return new Pattern(source);
   } catch {
-    throw new CelError('invalid regular expression');
+    return null;
   }
 }
 
-function findAll(text: string, source: string, limit: number): string[] {
-  const matcher = patternOf(source).matcher(text);
-  const found: string[] = [];
-  while (found.length !== limit && matcher.find()) found.push(matcher.group() ?? '');
-  return found;
-}
+// Patterns that come from params or from the object. A large one pushes out only other large ones.
+const SMALL_PATTERN = 200;
+const smallPattern = boundedCache(128, compileComputed);
+const largePattern = boundedCache(8, compileComputed);
 
-export const REGEX: readonly Overload[] = [
-  ...['matches', '.matches'].map((name) =>
-    overload(name, [isString, isString], (text, source) => patternOf(source).test(text)),
-  ),
-  overload('.find', [isString, isString], (text, source) => findAll(text, source, 1)[0] ?? ''),
-  overload('.findAll', [isString, isString], (text, source) => findAll(text, source, -1)),
-  overload('.findAll', [isString, isString, isInt], (text, source, limit) => findAll(text, source, Number(limit))),
-];
+export const REGEX: readonly Overload[] = regexOverloads((source, budget) => {
+  budget.chargeScan(source.length);
+  const small = source.length <= SMALL_PATTERN && (!source.includes('{') || estimatedSize(source) <= 5 * SMALL_PATTERN);
+  const pattern = (small ? smallPattern : largePattern)(source, budget);
+  if (pattern === null) throw new CelError('invalid regular expression');
+  return pattern;
+});
 
-export function withLiteralPattern(_name: string, [, source]: readonly (CelValue | undefined)[]): undefined {
+/** A pattern that the policy spells out is compiled once, at load. */
+export function withLiteralPattern(name: string, constants: readonly (CelValue | undefined)[]): Overload[] | undefined {
+  const [, source] = constants;
+  if (typeof source !== 'string') return undefined;
   try {
-    if (typeof source === 'string') RE2JS.compile(source);
+    const pattern = new Pattern(source);
+    return regexOverloads(() => pattern).filter(
+      (one) => one.name === name && one.parameters.length === constants.length,
+    );
   } catch (error) {
     throw new InputError(`invalid regular expression ${JSON.stringify(source)}: ${messageOf(error)}`);
   }

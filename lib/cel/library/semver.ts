@@ -51,7 +51,7 @@ function readPart(text: string): Part | undefined {
 function normalized(text: string): string {
   const [major = '', minor, ...rest] = text.replace(/^v/, '').split('.');
   const parts = [major, minor ?? '0', rest.length === 0 ? '0' : rest.join('.')];
-  return parts.map((part) => part.replace(/^0+(?=\d)/, '')).join('.');
+  return parts.map((part) => (part.length > 1 ? part.replace(/^0*/, '').replace(/^(?!\d)/, '0') : part)).join('.');
 }
 
 function readSemver(text: string, normalize: boolean, budget: Budget): Semver | undefined {

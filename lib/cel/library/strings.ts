@@ -10,7 +10,7 @@ const SPACE = /[\t-\r \x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]
 const BEYOND_ASCII = /[\u0080-\uffff]/;
 
 // The header of a string, and its place in a list.
-export const PIECE_COST = 10;
+const PIECE_COST = 10;
 
 function checkedOffset(text: string, position: Int, budget: Budget): number {
   chargeCounting(text, budget);
@@ -26,8 +26,8 @@ function substring(text: string, start: Int, end: Int | undefined, budget: Budge
 }
 
 function search(text: string, part: string, from: Int | undefined, backward: boolean, budget: Budget): Int {
-  if (from !== undefined && from < 0) throw new CelError('index out of range');
   if (from !== undefined && part === '') return from;
+  if (from !== undefined && from < 0) throw new CelError('index out of range');
   chargeCounting(text, budget);
   // A backward search tries every place in full.
   if (backward) budget.chargeScan(text.length * Math.min(part.length, text.length));
@@ -76,7 +76,7 @@ function join(list: CelList, separator: string, budget: Budget): string {
   return list.join(separator);
 }
 
-export function trim(text: string, budget: Budget): string {
+function trim(text: string, budget: Budget): string {
   let start = 0;
   let end = text.length;
   while (start < end && SPACE.test(text.charAt(start))) start++;
@@ -96,11 +96,15 @@ function asciiCase(name: string, letters: RegExp, convert: (text: string) => str
   });
 }
 
-const ESCAPES = new Map([...'\x07\b\f\n\r\t\v\\"'].map((character, i) => [character, `\\${'abfnrtv\\"'[i]}`]));
+/** The short escape of a character, if it has one. */
+export function escapeOf(character: string): string | undefined {
+  const position = '\x07\b\f\n\r\t\v\\"'.indexOf(character);
+  return position < 0 ? undefined : `\\${'abfnrtv\\"'[position]}`;
+}
 
 function quote(text: string, budget: Budget): string {
   budget.charge(PIECE_COST + 4 * text.length);
-  return `"${Array.from(text, (character) => ESCAPES.get(character) ?? character).join('')}"`;
+  return `"${Array.from(text, (character) => escapeOf(character) ?? character).join('')}"`;
 }
 
 /** CEL's string extension at version 2. `format` has a file of its own. */

@@ -27,7 +27,7 @@ const UNITS: Readonly<Record<string, number>> = {
 const DURATION_PART = /(?=\.?\d)(\d{0,40})(?:\.(\d*))?(ns|[uµμm]s|[smh])/y;
 
 /** Go's syntax, such as `-1h30m` or `1.5s`. Undefined for anything else, and for more than 292 years. */
-export function readDuration(text: string): Duration | undefined {
+function readDuration(text: string): Duration | undefined {
   const body = text.replace(/^[+-]/, '');
   let nanos = 0n;
   for (let at = 0; body !== '0' && (at === 0 || at < body.length); at = DURATION_PART.lastIndex) {
@@ -140,6 +140,7 @@ export const TIME: readonly Overload[] = [
   overload('+', [isDuration, isDuration], (a, b, budget) => span(a.nanos + b.nanos, budget)),
   overload('+', [isTimestamp, isDuration], (time, { nanos }, budget) => shifted(time, nanos, budget)),
   overload('+', [isDuration, isTimestamp], ({ nanos }, time, budget) => shifted(time, nanos, budget)),
+  overload('-', [isDuration], ({ nanos }, budget) => span(-nanos, budget)),
   overload('-', [isDuration, isDuration], (a, b, budget) => span(a.nanos - b.nanos, budget)),
   overload('-', [isTimestamp, isTimestamp], (a, b, budget) => span(a.nanos - b.nanos, budget)),
   overload('-', [isTimestamp, isDuration], (time, { nanos }, budget) => shifted(time, -nanos, budget)),

@@ -4,6 +4,7 @@ import { BuiltMap } from '../maps.js';
 import { instanceOf, type Overload, overload } from '../overload.js';
 import { utf8Octets, utf8Text } from '../text.js';
 import { isString, KubernetesValue } from '../values.js';
+import { ipv6Groups } from './ip.js';
 
 // Kubernetes reads URLs with Go's net/url, which accepts, rejects and keeps other things than the web's `URL` does.
 
@@ -67,7 +68,10 @@ function escapedPath(path: string): string {
 
 function isValidHost(host: string): boolean {
   if (BAD_HOST.test(host)) return false;
-  if (host.startsWith('[')) return /^\[.*\](:\d*)?$/.test(host);
+  if (host.includes('[')) {
+    const [, address = ''] = /^\[([^%]*)(?:%25.+)?\](?::\d*)?$/.exec(host) ?? [];
+    return ipv6Groups(address) !== undefined;
+  }
   return /^\d*$/.test(host.includes(':') ? host.slice(host.lastIndexOf(':') + 1) : '');
 }
 

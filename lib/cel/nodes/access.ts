@@ -1,149 +1,128 @@
 import { InputError } from '../../json/input-error.js';
 import { CelError, Failure, graver } from '../errors.js';
-import { CelMap, isMap, lookUp } from '../maps.js';
+import { CelMap, lookUp } from '../maps.js';
 import { numericValue } from '../numbers.js';
 import type { Call, Expr, Index, Select } from '../syntax/tree.js';
 import { type CelValue, isList, isPlainMap, NONE, Optional, type Outcome, typeName } from '../values.js';
-import type { Code, Compiler, OptionalCode } from './code.js';
+import type { Code, Compiler, Frame, OptionalCode } from './code.js';
+
+/** One `.field` or `[key]` of a chain. */
+interface Step {
+  key: Code;
+  /** The key, if it is fixed and a JSON object can be asked for it with no risk of an inherited answer. */
+  field: string | undefined;
+  /** How an error names the key. A computed one may come from a Secret, and is not named. */
+  label: string;
+}
+
+/** What a chain is asked for: its value, the content of the optional it gives, or whether its last field is there. */
+type Question = 'value' | 'content' | 'presence';
 
 /** `a.b`, `a[b]` and their optional forms. */
 export function compileAccess(expr: Select | Index, compiler: Compiler): Code {
-  if (isOptionalChain(expr)) {
-    const chain = compileOptional(expr, compiler);
-    compiler.weigh(6);
-    return (frame) => wrap(chain(frame));
-  }
-  return expr.kind === 'select' ? compileSelect(expr, compiler) : compileIndex(expr, compiler);
+  return compileChain(expr, 'value', compiler) as Code;
 }
 
 /** Code for an expression that gives an optional. A chain such as `a.?b.c` runs without making one. */
 export function compileOptional(expr: Expr, compiler: Compiler): OptionalCode {
-  if (!isAccess(expr) || !isOptionalChain(expr)) {
-    const code = compiler.compile(expr);
-    return (frame) => unwrap(code(frame));
-  }
-  const operand = compileOptional(expr.operand, compiler);
-  compiler.weigh(1);
-  if (expr.kind === 'select') {
-    compiler.checkMember(expr.operand, expr.field);
-    const field = asKey(expr.field);
-    const ordinary = isOrdinary(field);
-    return (frame) => {
-      const value = operand(frame);
-      if (value === undefined) return undefined;
-      return ordinary && isPlainMap(value) ? value[field] : find(value, field);
-    };
-  }
-  const key = compiler.compile(expr.key);
-  return (frame) => {
-    const value = operand(frame);
-    if (value === undefined) return undefined;
-    const index = key(frame);
-    if (typeof index === 'string') frame.budget.chargeScan(index.length);
-    return index instanceof Failure ? graver(value instanceof Failure ? value : undefined, index) : find(value, index);
-  };
+  if (isAccess(expr)) return compileChain(expr, 'content', compiler);
+  const code = compiler.compile(expr);
+  return (frame) => unwrap(code(frame));
 }
 
 export function compileHas({ args: [argument] }: Call, compiler: Compiler): Code {
   if (argument?.kind !== 'select' || argument.optional) {
     throw new InputError('has() takes a field selection, as in has(object.spec)');
   }
-  compiler.checkMember(argument.operand, argument.field);
-  const operand = isOptionalChain(argument.operand)
-    ? compileOptional(argument.operand, compiler)
-    : compiler.compile(argument.operand);
-  const field = asKey(argument.field);
-  const ordinary = isOrdinary(field);
-  return (frame) => {
-    const value = operand(frame);
-    if (value === undefined) return false;
-    if (ordinary && isPlainMap(value)) return value[field] !== undefined;
-    const found = find(value, field);
-    return found instanceof Failure ? found : found !== undefined;
-  };
+  return compileChain({ ...argument, optional: true }, 'presence', compiler) as Code;
 }
 
-/** A whole run of plain selections is one loop. */
-function compileSelect(expr: Select, compiler: Compiler): Code {
-  const fields: string[] = [];
-  let root: Expr = expr;
-  for (; root.kind === 'select'; root = root.operand) {
-    compiler.checkMember(root.operand, root.field);
-    fields.unshift(asKey(root.field));
-  }
-  compiler.weigh(fields.length);
-  const operand = compiler.compile(root);
-  const ordinary = fields.every(isOrdinary);
+/**
+ * A whole chain is one loop. From its first `?` on, a missing key is no error. Kubernetes looks inside an optional
+ * only at the start of a chain: where `variables.a` holds one, `variables.a.?b` finds nothing.
+ */
+function compileChain(last: Select | Index, question: Question, compiler: Compiler): OptionalCode {
+  const links: (Select | Index)[] = [];
+  let start: Expr = last;
+  for (; isAccess(start); start = start.operand) links.unshift(start);
+  const root = compiler.compile(start);
+  const steps = links.map((link) => compileStep(link, compiler));
+  const firstMark = links.findIndex((link) => link.optional);
+  const marked = firstMark < 0 ? steps.length : firstMark;
+  const absent = { value: NONE, content: undefined, presence: false }[question];
+  if (question === 'value' && firstMark >= 0) compiler.weigh(OPTIONAL_COST);
   return (frame) => {
-    let value = operand(frame);
-    for (let step = 0; step < fields.length; step++) {
-      const field = fields[step] as string;
-      const next: Outcome | undefined = ordinary && isPlainMap(value) ? value[field] : find(value, field);
-      if (value instanceof Optional) value = wrap(next);
-      else if (next === undefined) return new CelError(`no such key: ${field}`);
-      else value = next;
+    let value = root(frame);
+    let optionalFrom = marked;
+    for (let position = 0; position < steps.length; position++) {
+      const step = steps[position] as Step;
+      let next: Outcome | undefined;
+      if (step.field !== undefined && isPlainMap(value)) {
+        next = value[step.field];
+      } else if (position === 0 && value instanceof Optional) {
+        optionalFrom = 0;
+        next = value.value === undefined ? undefined : take(step, value.value, frame);
+      } else {
+        next = take(step, value, frame);
+      }
+      if (next === undefined) return position >= optionalFrom ? absent : missing(step, value);
+      value = next;
     }
-    return value;
+    if (question === 'presence') return value instanceof Failure ? value : true;
+    if (optionalFrom === steps.length) return question === 'value' ? value : unwrap(value);
+    return question === 'value' ? wrap(value) : value;
   };
 }
 
-function compileIndex(expr: Index, compiler: Compiler): Code {
-  const operand = compiler.compile(expr.operand);
-  const key = compiler.compile(expr.key);
-  compiler.weigh(2);
-  // A computed key may come from a Secret, so only one that the policy spells out is named.
+export const OPTIONAL_COST = 8;
+
+function compileStep(link: Select | Index, compiler: Compiler): Step {
+  const key = compiler.compile(link.kind === 'select' ? { kind: 'literal', value: link.field } : link.key);
   const constant = compiler.constantOf(key);
-  const named = constant === undefined || typeof constant === 'object' ? '' : `: ${constant}`;
-  const noKey = new CelError(`no such key${named}`);
-  const outOfBounds = new CelError(`index out of bounds${named}`);
-  return (frame) => {
-    const value = operand(frame);
-    const index = key(frame);
-    if (index instanceof Failure) return graver(value instanceof Failure ? value : undefined, index);
-    if (typeof index === 'string') frame.budget.chargeScan(index.length);
-    const found = find(value, index);
-    if (value instanceof Optional) return wrap(found);
-    if (found !== undefined) return found;
-    return isList(value) ? outOfBounds : noKey;
+  if (typeof constant === 'string') compiler.checkMember(link.operand, constant);
+  else compiler.weigh(2);
+  return {
+    key,
+    field: typeof constant === 'string' && !(constant in Object.prototype) ? asKey(constant) : undefined,
+    label: constant === undefined || typeof constant === 'object' ? '' : `: ${constant}`,
   };
 }
 
-/** Undefined if the key is absent. As in Kubernetes, a scalar or null simply has no keys. */
-function find(container: Outcome, key: CelValue): Outcome | undefined {
-  if (container instanceof CelMap) return container.get(key);
+function take(step: Step, container: Outcome, frame: Frame): Outcome | undefined {
+  const key = step.field ?? step.key(frame);
+  if (key instanceof Failure) return graver(container instanceof Failure ? container : undefined, key);
   if (container instanceof Failure) return container;
-  if (isList(container)) {
-    const position = numericValue(key);
-    if (position !== undefined && Number.isInteger(Number(position))) return container[Number(position)];
-    return new CelError(`unsupported index type '${typeName(key)}' in list`);
-  }
-  if (isMap(container)) return lookUp(container, key);
-  return container instanceof Optional && container.value !== undefined ? find(container.value, key) : undefined;
+  if (typeof key === 'string') frame.budget.chargeScan(key.length);
+  if (container instanceof CelMap) return container.get(key);
+  if (isList(container)) return itemOf(container, key);
+  // As in Kubernetes, null or a scalar simply has no keys.
+  return isPlainMap(container) ? lookUp(container, key) : undefined;
+}
+
+function itemOf(list: readonly CelValue[], key: CelValue): Outcome | undefined {
+  const position = Number(numericValue(key));
+  return Number.isInteger(position)
+    ? list[position]
+    : new CelError(`unsupported index type '${typeName(key)}' in list`);
+}
+
+function missing({ label }: Step, container: Outcome): CelError {
+  return new CelError((isList(container) ? 'index out of bounds' : 'no such key') + label);
 }
 
 function isAccess(expr: Expr): expr is Select | Index {
   return expr.kind === 'select' || expr.kind === 'index';
 }
 
-function isOptionalChain(expr: Expr): boolean {
-  return isAccess(expr) && (expr.optional || isOptionalChain(expr.operand));
-}
-
-export function wrap(found: Outcome | undefined): Outcome {
-  if (found === undefined) return NONE;
-  return found instanceof Failure ? found : new Optional(found);
+export function wrap(outcome: Outcome): Outcome {
+  return outcome instanceof Failure ? outcome : new Optional(outcome);
 }
 
 function unwrap(outcome: Outcome): Outcome | undefined {
   return outcome instanceof Optional ? outcome.value : outcome;
 }
 
-/** Whether a JSON object can be asked for this key directly, with no risk of an inherited answer. */
-function isOrdinary(field: string): boolean {
-  return !(field in Object.prototype);
-}
-
-/** The engine's own copy of a property name, with which lookups are several times faster than with a slice of source. */
+/** The engine's own copy of a property name, with which lookups are faster than with a slice of the source. */
 export function asKey(name: string): string {
   return Object.keys({ [name]: true })[0] ?? name;
 }

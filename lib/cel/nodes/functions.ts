@@ -1,4 +1,6 @@
 import { InputError } from '../../json/input-error.js';
+import { Budget } from '../budget.js';
+import { Failure } from '../errors.js';
 import { overloadsNamed, SPECIALIZERS } from '../library/environment.js';
 import type { Call } from '../syntax/tree.js';
 import { callCode } from './calls.js';
@@ -7,6 +9,9 @@ import { MACROS } from './macros.js';
 
 // Finding an overload and boxing its result.
 const CALL_COST = 2;
+
+// As in Kubernetes, `duration('1d')` and the like are refused at load.
+const CONVERSIONS = new Set(['bool', 'bytes', 'double', 'duration', 'int', 'string', 'timestamp', 'uint']);
 
 /** Resolves a call to a macro or to library functions, or refuses it by name. */
 export function compileCall(call: Call, compiler: Compiler): Code {
@@ -20,8 +25,13 @@ export function compileCall(call: Call, compiler: Compiler): Code {
     name,
     codes.map((code) => compiler.constantOf(code)),
   );
+  const code = callCode(name.replace(/^\./, ''), special ?? overloads, codes);
   compiler.weigh(CALL_COST);
-  return callCode(name.replace(/^\./, ''), special ?? overloads, codes);
+  if (CONVERSIONS.has(name) && args[0]?.kind === 'literal') {
+    const outcome = code({ bindings: {}, budget: new Budget(), slots: [] });
+    if (outcome instanceof Failure) throw new InputError(`invalid argument to ${name}(): ${outcome.message}`);
+  }
+  return code;
 }
 
 function refuse({ name, args }: Call, compiler: Compiler): never {

@@ -1,7 +1,7 @@
 import { Failure } from '../errors.js';
 import type { Call, Expr } from '../syntax/tree.js';
 import { NONE, noOverload, Optional } from '../values.js';
-import { compileHas, compileOptional, wrap } from './access.js';
+import { compileHas, compileOptional, OPTIONAL_COST, wrap } from './access.js';
 import type { Code, Compiler } from './code.js';
 import {
   comprehension,
@@ -32,7 +32,7 @@ export const MACROS: readonly Macro[] = [
   { name: '.exists', arity: 4, compile: comprehension(2, until(true)) },
   { name: '.exists_one', arity: 3, compile: comprehension(1, exactlyOne) },
   { name: '.exists_one', arity: 4, compile: comprehension(2, exactlyOne) },
-  { name: '.existsOne', arity: 3, compile: comprehension(1, exactlyOne) },
+
   { name: '.existsOne', arity: 4, compile: comprehension(2, exactlyOne) },
   { name: '.filter', arity: 3, compile: comprehension(1, keep) },
   { name: '.map', arity: 3, compile: comprehension(1, toList) },
@@ -72,7 +72,7 @@ function compileOptMap({ name, args }: Call, compiler: Compiler): Code {
   const names = variableNames(name, args.slice(1, 2));
   const { code, slot, weight } = compiler.scoped(names, () => compiler.compile(args[2] as Expr));
   const flat = name === '.optFlatMap';
-  compiler.weigh(weight + 6);
+  compiler.weigh(weight + OPTIONAL_COST);
   return (frame) => {
     const outcome = optional(frame);
     if (!(outcome instanceof Optional))

@@ -36,6 +36,8 @@ export function relationCode(operator: Relation, left: Code, right: Code, consta
     if (operator === '==' || operator === '!=') return scalarEquality(operator, left, constant);
   }
   if (operator === 'in' && constant !== undefined && isList(constant) && constant.every(isShortText)) {
+    // Kubernetes does not even evaluate what is looked for in an empty literal list.
+    if (constant.length === 0) return () => false;
     const members = new Set<Outcome>(constant);
     return (frame) => {
       const item = left(frame);

@@ -5,7 +5,7 @@ import { utf8Octets } from '../text.js';
  * - `?` before a list item, map key or index becomes a conditional on `OPTIONAL_MARK`;
  * - `==` and `!=` become `<=`, as CEL gives all relations one precedence;
  * - every name gets `NAME_PREFIX`, which keeps the parser's own macros and reserved words out of the way;
- * - raw strings, bytes beyond ASCII, line ends in strings, `.5`, form feeds and a leading dot are spelled plainly.
+ * - raw strings, bytes beyond ASCII, line ends in strings, `.5`, `[,]`, form feeds and a leading dot are spelled plainly.
  */
 export interface Respelled {
   text: string;
@@ -44,6 +44,7 @@ export function respell(source: string): Respelled {
     else if (number !== undefined) text += number.startsWith('.') ? ` 0${number}` : number;
     else if (name !== undefined) text += KEYWORDS.has(name) ? name : NAME_PREFIX + name;
     else if (token === '?' && '[{,'.includes(previous)) text += `${OPTIONAL_MARK}?0:`;
+    else if (token === ',' && '[{'.includes(previous) && /^\s*[\]}]/.test(source.slice(index + 1))) text += ' ';
     else if (token === '.' && isLeadingDot(previous, source.charAt(index + 1))) text += ' ';
     else if (token === '==' || token === '!=') {
       equalities.set(text.length, token);

@@ -1,0 +1,80 @@
+import { RE2JS } from 're2js';
+import type { Budget } from './budget.js';
+
+// Without this, re2js lets each pattern keep 8 MB of automaton.
+const AUTOMATON_BYTES = 128 * 1024;
+const MATCH_COST = 40;
+
+/** A regular expression in RE2's syntax, which charges for its work. Throws re2js's error for a bad one. */
+export class Pattern {
+  private readonly regex: RE2JS;
+  private readonly size: number;
+  /** Whether a search may read far past the end of the match it finds, as `a*b|a` does. */
+  private readonly overshoots: boolean;
+  private automaton: RE2JS['re2Input']['lazyDFA'] | undefined;
+  private beforeSlowMatch: (() => void) | undefined;
+
+  constructor(source: string) {
+    this.regex = RE2JS.compile(source);
+    this.size = this.regex.programSize();
+    this.overshoots = /\)[*+]|(?:[*+]|,\})./s.test(source);
+  }
+
+  /**
+   * Nearly every pattern runs as an automaton, one step a character. One whose automaton outgrows its room
+   * falls back to trying each instruction at each character, and is charged for that before it starts.
+   */
+  test(text: string, budget: Budget): boolean {
+    budget.charge(8 + text.length);
+    this.automaton ??= this.boundedAutomaton();
+    const room = this.automaton.memBudget;
+    this.beforeSlowMatch = () => budget.charge(AUTOMATON_BYTES + text.length * this.size);
+    try {
+      const found = this.regex.test(text);
+      budget.charge(Math.max(0, room - this.automaton.memBudget));
+      return found;
+    } finally {
+      this.beforeSlowMatch = undefined;
+    }
+  }
+
+  /** The first `limit` matches; a negative limit is none. */
+  findAll(text: string, limit: number, budget: Budget): string[] {
+    const found: string[] = [];
+    if (!this.test(text, budget)) return found;
+    budget.charge(MATCH_COST + text.length * this.size);
+    const matcher = this.regex.matcher(text);
+    let end = -1;
+    while (found.length !== limit && matcher.find()) {
+      // Go skips an empty match that touches the one before.
+      if (matcher.end() > end) found.push(text.slice(matcher.start(), matcher.end()));
+      end = matcher.end();
+      budget.charge(MATCH_COST + this.size + (this.overshoots ? (text.length - end) * this.size : 0));
+    }
+    return found;
+  }
+
+  private boundedAutomaton(): RE2JS['re2Input']['lazyDFA'] {
+    const automaton = this.regex.re2Input.dfa;
+    automaton.stateBudget = AUTOMATON_BYTES;
+    automaton.clearCache();
+    automaton.resetCache = () => {
+      automaton.clearCache();
+      this.beforeSlowMatch?.();
+      return null;
+    };
+    return automaton;
+  }
+}
+
+/** An upper bound on the instructions of a pattern, known without compiling it. RE2 caps nested repeats at 1,000. */
+export function estimatedSize(source: string): number {
+  let size = source.length + 100 * (source.match(/\\p/gi)?.length ?? 0);
+  let repeats = 1;
+  for (const [, group, least, most] of source.matchAll(/(\)?)\{(\d{1,4})(?:,(\d{0,4}))?\}/g)) {
+    const count = Math.max(1, Number(most || least));
+    if (group) repeats = Math.min(1000, repeats * count);
+    else size += count;
+  }
+  return size * repeats;
+}
