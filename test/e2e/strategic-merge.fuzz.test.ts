@@ -28,8 +28,10 @@ test('strategicMerge agrees with kubectl patch --local', { timeout: 3_600_000 },
     const accepted = objects.filter((original) => merged(original, patch));
     const refused = objects.find((original) => !accepted.includes(original));
     if (refused) {
-      const { code } = await kubectlPatch([refused], patch);
-      expect.soft(code, JSON.stringify({ original: refused, patch })).not.toBe(0);
+      const { code, stdout } = await kubectlPatch([refused], patch);
+      // A directive that kubectl leaves behind can fill a list that is otherwise empty, and so avoid an error.
+      const hasNoAnswer = code !== 0 || holdsDirective(JSON.parse(stdout));
+      expect.soft(hasNoAnswer, JSON.stringify({ original: refused, patch })).toBe(true);
       seen.refused++;
     }
     if (accepted.length === 0) continue;
