@@ -47,12 +47,12 @@ export function createSchemas(custom: readonly CustomKind[]): Schemas {
   };
 }
 
-/** The guess that Kubernetes makes when it has no discovery to ask. */
+/** The guess that Kubernetes makes when it has no discovery to ask, except that it is `gateways`. */
 export function guessPlural(kind: string): string {
   const name = kind.toLowerCase();
   if (name === '' || name.endsWith('endpoints')) return name;
   if (name.endsWith('s')) return `${name}es`;
-  return name.endsWith('y') ? `${name.slice(0, -1)}ies` : `${name}s`;
+  return /[^aeiou]y$/.test(name) ? `${name.slice(0, -1)}ies` : `${name}s`;
 }
 
 function buildIndex(custom: readonly CustomKind[]): Index {

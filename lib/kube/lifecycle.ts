@@ -1,0 +1,40 @@
+import { field, fieldAt, type JsonObject, listAt, withFieldAt } from '../json/value.js';
+
+/** The API server rewrites these on every write, so they are nobody's change. */
+const BOOKKEEPING = ['managedFields', 'resourceVersion', 'generation'];
+
+const FINALIZER_LISTS = [
+  ['metadata', 'finalizers'],
+  ['spec', 'finalizers'],
+];
+
+export function withoutBookkeeping(object: JsonObject): JsonObject {
+  return BOOKKEEPING.reduce((result, key) => withFieldAt(result, ['metadata', key], undefined), object);
+}
+
+export function isBeingDeleted(object: JsonObject | null): boolean {
+  return Boolean(fieldAt(object, ['metadata', 'deletionTimestamp']));
+}
+
+export function controllerOf(object: JsonObject | null): JsonObject | undefined {
+  const owners = listAt(object, ['metadata', 'ownerReferences']);
+  return owners.find((owner) => field(owner, 'controller') === true) as JsonObject | undefined;
+}
+
+/** Whether an update does nothing but let a deletion finish. Only a Namespace has finalizers in its spec. */
+export function onlyRemovesFinalizers(
+  oldObject: JsonObject,
+  object: JsonObject,
+  same: (a: JsonObject, b: JsonObject) => boolean,
+): boolean {
+  if (!isBeingDeleted(oldObject)) return false;
+  const lists = FINALIZER_LISTS.slice(0, oldObject.kind === 'Namespace' ? 2 : 1);
+  const gains = lists.some((path) => {
+    const stored = new Set(listAt(oldObject, path));
+    return listAt(object, path).some((finalizer) => !stored.has(finalizer));
+  });
+  const loses = lists.some((path) => listAt(object, path).length < listAt(oldObject, path).length);
+  const rest = (whole: JsonObject): JsonObject =>
+    lists.reduce((result, path) => withFieldAt(result, path, undefined), withoutBookkeeping(whole));
+  return loses && !gains && same(rest(oldObject), rest(object));
+}

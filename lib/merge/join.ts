@@ -1,0 +1,29 @@
+import { field, isObject, type Json } from '../json/value.js';
+import { withDefaults } from '../kube/defaults/with-defaults.js';
+import type { FieldType } from '../schema/field-type.js';
+import type { KindInfo } from '../schema/kind.js';
+import { sameMeaning } from './diff.js';
+
+/** The list, then each of `additions` that it lacks. The list itself when it lacks none. */
+export function joinItems(list: Json[], additions: readonly Json[], items: FieldType): Json[] {
+  if (additions.length === 0) return list;
+  const present = list.map((item) => spelledOut(item, items));
+  const missing = additions.filter((addition) => {
+    const wanted = spelledOut(addition, items);
+    return !present.some((item) => sameMeaning(item, wanted, items));
+  });
+  // Two equal objects say nothing more than one, but a word may well come twice in `args`.
+  const distinct = missing.filter(
+    (item, index) => !isObject(item) || !missing.slice(0, index).some((other) => sameMeaning(item, other, items)),
+  );
+  return distinct.length === 0 ? list : [...list, ...distinct];
+}
+
+/** The server fills in defaults between one call and the next, and we must still know what we added. */
+function spelledOut(item: Json, type: FieldType): Json {
+  if (!isObject(item)) return item;
+  const isToleration = type.kind === 'struct' && type.name === 'Toleration';
+  return isToleration
+    ? { ...item, operator: field(item, 'operator') || 'Equal' }
+    : withDefaults(item, { builtIn: true, type } as KindInfo);
+}

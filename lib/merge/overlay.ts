@@ -1,0 +1,144 @@
+import { field, isObject, type Json, type JsonObject, listAt, withFieldAt } from '../json/value.js';
+import { type FieldType, fieldType, itemType } from '../schema/field-type.js';
+import { clashingKeys } from './alternatives.js';
+import { isUnset, sameMeaning } from './diff.js';
+import { joinItems } from './join.js';
+import { keyOrDefault } from './pairing.js';
+
+export type OnConflict = 'Keep' | 'Replace';
+
+export const DELETE_FROM_LIST = '$deleteFromPrimitiveList/';
+
+/**
+ * Lays a policy's patch over an object. Unlike kubectl's merge, it never loses or reorders what the patch does not
+ * name. Whatever stays the same is shared with `target`, which is itself the result when nothing changes.
+ */
+export function overlay(target: JsonObject, patch: JsonObject, type: FieldType, mode: OnConflict): JsonObject {
+  const result = overlayObject(target, patch, type, mode);
+  return isObject(result) ? result : target;
+}
+
+function overlayValue(current: Json | undefined, patch: Json, type: FieldType, mode: OnConflict): Json | undefined {
+  if (patch === null || field(patch, '$patch') === 'delete') return mode === 'Replace' ? undefined : current;
+  const missing = isUnset(current, type);
+  if (isObject(patch) && (missing || isObject(current))) return overlayObject(current, patch, type, mode);
+  if (Array.isArray(patch) && (missing || Array.isArray(current))) return overlayList(current, patch, type, mode);
+  if (missing) return isUnset(patch, type) ? current : patch;
+  if (mode === 'Keep' || sameMeaning(current, patch, type)) return current;
+  return overlayValue(undefined, patch, type, mode) ?? patch;
+}
+
+function overlayObject(
+  current: Json | undefined,
+  patch: JsonObject,
+  type: FieldType,
+  mode: OnConflict,
+): Json | undefined {
+  const start = isObject(current) ? current : {};
+  let result = mode === 'Replace' ? withoutDisplaced(start, patch, type) : start;
+  const ruledOut = mode === 'Keep' ? clashingKeys(start, patch, type)?.inPatch : undefined;
+  for (const [key, value] of Object.entries(patch)) {
+    if (isDirective(key) || ruledOut?.includes(key)) continue;
+    // The words of a command line make one value, so joining two would run neither.
+    const whole = key === 'command' && Array.isArray(value) && !isUnset(field(result, key), fieldType(type, key));
+    if (whole && mode === 'Keep') continue;
+    const wanted = whole ? [{ $patch: 'replace' }, ...value] : value;
+    result = withFieldAt(result, [key], overlayValue(field(result, key), wanted, fieldType(type, key), mode));
+  }
+  if (isObject(current)) return result !== start && sameMeaning(start, result, type) ? start : result;
+  // `emptyDir: {}` is worth writing. A parent whose children all came to nothing is not.
+  const asksForEmpty = Object.keys(patch).every(isDirective) && !isUnset(result, type);
+  return result !== start || asksForEmpty ? result : current;
+}
+
+export function isDirective(key: string): boolean {
+  return key === '$patch' || key === '$retainKeys' || key.startsWith(DELETE_FROM_LIST);
+}
+
+/** Clears what the patch's directives, or its choice among alternatives, push out. */
+function withoutDisplaced(target: JsonObject, patch: JsonObject, type: FieldType): JsonObject {
+  const retained = field(patch, '$retainKeys');
+  const displaced =
+    field(patch, '$patch') === 'replace'
+      ? Object.keys(target)
+      : Array.isArray(retained)
+        ? Object.keys(target).filter((key) => !retained.includes(key))
+        : (clashingKeys(target, patch, type)?.inTarget ?? []);
+  let result = displaced.reduce((object, key) => withFieldAt(object, [key], undefined), target);
+  for (const directive of Object.keys(patch).filter((key) => key.startsWith(DELETE_FROM_LIST))) {
+    const key = directive.slice(DELETE_FROM_LIST.length);
+    const items = listAt(result, [key]);
+    const kept = items.filter((item) => !listAt(patch, [directive]).includes(item));
+    if (kept.length < items.length) result = withFieldAt(result, [key], kept);
+  }
+  return result;
+}
+
+function overlayList(current: Json | undefined, patch: Json[], type: FieldType, mode: OnConflict): Json | undefined {
+  const start = Array.isArray(current) ? current : [];
+  const wanted = patch.filter((item) => !isReplaceMarker(item));
+  const replaces = wanted.length < patch.length;
+  if (replaces && mode === 'Keep' && start.length > 0) return current;
+  const items = itemType(type);
+  const keys = listKeys(type, wanted);
+  const base = replaces ? [] : start;
+  const result =
+    keys.length > 0
+      ? overlayKeyed(base, wanted, keys, items, mode)
+      : joinItems(
+          base,
+          wanted.map((item) => overlayValue(undefined, item, items, mode) ?? item),
+          items,
+        );
+  const unchanged = result.length === start.length && result.every((item, index) => item === start[index]);
+  return unchanged || (replaces && sameMeaning(start, result, type)) ? current : result;
+}
+
+export function isReplaceMarker(item: Json): boolean {
+  return isObject(item) && field(item, '$patch') === 'replace' && Object.keys(item).length === 1;
+}
+
+/** Where no schema speaks, items that all have a name are keyed by it. */
+export function listKeys(type: FieldType, patch: readonly Json[]): readonly string[] {
+  if (type.kind === 'list' && type.keys.length > 0) return type.keys;
+  const named = patch.length > 0 && patch.every((item) => typeof field(item, 'name') === 'string');
+  return patch.some((item) => field(item, 'name') === '*') || (named && type.kind !== 'list') ? ['name'] : [];
+}
+
+/** The key that holds `"*"`, if this item of a patch stands for every item. */
+export function wildcardKey(item: Json, keys: readonly string[]): string | undefined {
+  return ['name', ...keys].find((key) => keyOrDefault(item, key) === '*');
+}
+
+function overlayKeyed(list: Json[], patch: Json[], keys: readonly string[], type: FieldType, mode: OnConflict): Json[] {
+  const forAll = patch.flatMap((item) => {
+    const key = wildcardKey(item, keys);
+    return key !== undefined && isObject(item) ? [withFieldAt(item, key.split('.'), undefined)] : [];
+  });
+  const named = patch.filter((item) => wildcardKey(item, keys) === undefined);
+  const names = (wanted: Json, item: Json): boolean =>
+    keys.every(
+      (key) => keyOrDefault(wanted, key) === undefined || keyOrDefault(wanted, key) === keyOrDefault(item, key),
+    );
+  const added = named
+    .filter((wanted) => !list.some((item) => names(wanted, item)))
+    .flatMap((wanted) => overlayValue(undefined, wanted, type, mode) ?? []);
+
+  return [...list, ...added].flatMap((item) => {
+    const own = named.filter((wanted) => names(wanted, item));
+    // What is said of one item beats what is said of all: it goes first to be kept, or last to replace.
+    let result: Json | undefined = item;
+    for (const step of mode === 'Keep' ? [...own, ...forAll] : [...forAll, ...own]) {
+      result = overlayValue(result, withKeysOf(item, step, keys), type, mode);
+      if (result === undefined) return [];
+    }
+    return [result !== item && sameMeaning(item, result, type) ? item : result];
+  });
+}
+
+/** An item keeps its identity when `$patch: replace` or `$retainKeys` clears it. */
+function withKeysOf(item: Json, patch: Json, keys: readonly string[]): Json {
+  const [key = ''] = keys;
+  const value = field(item, key);
+  return isObject(patch) && value !== undefined ? withFieldAt(patch, [key], value) : patch;
+}
