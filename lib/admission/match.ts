@@ -1,0 +1,91 @@
+import { CelError, UnknownError } from '../cel/errors.js';
+import { type CelValue, typeName } from '../cel/values.js';
+import { LimitError, messageOf } from '../json/input-error.js';
+import { labelsOf, meets, type Requirement, selects } from '../kube/selector.js';
+import { isNamespace, isScale } from './request.js';
+import type { Condition, Scope } from './scope.js';
+import {
+  knownNamespaceLabels,
+  NAMESPACE_NAME_LABEL,
+  type Subject,
+  UNKNOWN_CLUSTER,
+  unknownNamespace,
+} from './subject.js';
+
+/** Why a request that the scope covers is not matched, or undefined if it is. Throws when that cannot be told. */
+export function mismatch(scope: Scope, subject: Subject): string | undefined {
+  const { request } = subject;
+  const { namespace, cluster } = request;
+  if (scope.namespaces && (namespace === '' || !scope.namespaces.test(namespace))) {
+    return 'the object is in none of its namespaces';
+  }
+  if (namespace !== '' && scope.excludeNamespaces?.test(namespace)) return 'it excludes the namespace';
+  if (cluster && !selects(scope.clusterSelector, cluster.labels)) return 'its cluster selector does not match';
+  const inNamespace = matchesNamespace(scope, subject);
+  if (inNamespace === false) return 'its namespace selector does not match';
+  if (!scope.objectSelectors.every((selector) => matchesObject(selector, subject))) {
+    return 'its object selector does not match';
+  }
+  const objection = scope.objection?.(subject);
+  if (objection !== undefined) return objection;
+
+  // A definite no beats an unknown, and an unknown beats an error in a condition that might never have been asked.
+  const unknown = !cluster && scope.clusterSelector.length > 0 ? UNKNOWN_CLUSTER : undefined;
+  const missing = unknown ?? (inNamespace === undefined ? unknownNamespace(namespace) : undefined);
+  try {
+    const failed = isScale(request) ? undefined : falseCondition(scope.conditions, subject);
+    if (failed !== undefined || missing === undefined) return failed;
+  } catch (error) {
+    if (missing === undefined) throw error;
+  }
+  throw new UnknownError(missing);
+}
+
+function matchesObject(selector: readonly Requirement[], { request, object }: Subject): boolean {
+  if (isScale(request)) return true;
+  const matches = (side: typeof object): boolean => side?.metadata !== undefined && selects(selector, labelsOf(side));
+  return matches(object) || matches(request.oldObject);
+}
+
+/** Undefined when it depends on labels that we were not given. */
+function matchesNamespace({ namespaceSelector }: Scope, { request, object }: Subject): boolean | undefined {
+  const { requirements, key } = namespaceSelector;
+  if (requirements.length === 0 || key === request.selectorKey) return true;
+  if (isNamespace(request)) {
+    return selects(requirements, {
+      ...labelsOf(object ?? request.oldObject),
+      [NAMESPACE_NAME_LABEL]: request.namespace,
+    });
+  }
+  // As in Kubernetes, a namespace selector never skips a cluster-scoped object.
+  if (request.namespace === '') return true;
+  const labels = knownNamespaceLabels(request);
+  const known = requirements.filter(({ key }) => request.namespaceDocument || key === NAMESPACE_NAME_LABEL);
+  if (!known.every((requirement) => meets(requirement, labels))) return false;
+  return known.length === requirements.length ? true : undefined;
+}
+
+/** Names the first condition that is false. One that fails counts only if none is false, as in Kubernetes. */
+export function falseCondition(
+  conditions: readonly Condition[],
+  subject: Subject,
+  bindings?: Readonly<Record<string, CelValue>>,
+): string | undefined {
+  let failure: unknown;
+  for (const { name, program } of conditions) {
+    try {
+      if (!asBoolean(subject.evaluate(program, bindings))) return `its condition ${name} is false`;
+    } catch (error) {
+      if (error instanceof LimitError) throw error;
+      if (error instanceof UnknownError) failure = error;
+      else failure ??= new CelError(`condition ${name}: ${messageOf(error)}`);
+    }
+  }
+  if (failure !== undefined) throw failure;
+  return undefined;
+}
+
+export function asBoolean(value: CelValue): boolean {
+  if (typeof value === 'boolean') return value;
+  throw new CelError(`the result must be a bool, not ${typeName(value)}`);
+}

@@ -1,0 +1,100 @@
+import { compareText } from '../json/digest.js';
+import type { JsonObject } from '../json/value.js';
+import type { Schemas } from '../schema/kind.js';
+import type { Exception, Policy } from './policy.js';
+import type { Cluster, Target } from './request.js';
+import { ANY_NAMESPACE } from './scope.js';
+
+/** Who holds a token. A client has no cluster of its own. */
+export interface Credential {
+  readonly name: string;
+  readonly cluster: Cluster | undefined;
+  readonly lapsesAt: number;
+}
+
+export interface PolicySetParts {
+  readonly digest: string;
+  /** What loading had to say about documents that are valid, but probably not what was meant. */
+  readonly warnings: readonly string[];
+  readonly schemas: Schemas;
+  readonly policies: readonly Policy[];
+  readonly exceptions: readonly Exception[];
+  readonly namespaces: ReadonlyMap<string, JsonObject>;
+  readonly clusters: ReadonlyMap<string, Cluster>;
+  readonly clients: readonly string[];
+  /** By the SHA-256 of the token. */
+  readonly credentials: ReadonlyMap<string, Credential>;
+}
+
+export interface Selection {
+  readonly mutators: readonly Policy[];
+  readonly validators: readonly Policy[];
+}
+
+export interface PolicySet extends PolicySetParts {
+  /** In the order they run, each group replaced by its members. */
+  readonly listed: readonly Policy[];
+  /** With no identities, anyone may ask. */
+  readonly anonymous: boolean;
+  select(target: Target): Selection;
+  exceptionsTo(policy: string): readonly Exception[];
+}
+
+// Callers choose the targets, so the memory of them has to be bounded in count and in size.
+const MAX_REMEMBERED_TARGETS = 2000;
+const MAX_REMEMBERED_KEY_LENGTH = 500;
+
+const NO_EXCEPTIONS: readonly Exception[] = [];
+
+export function createPolicySet(parts: PolicySetParts): PolicySet {
+  const policies = parts.policies.toSorted(inRunningOrder);
+  const selections = new Map<string, Selection>();
+  const exceptions = new Map<string, Exception[]>();
+  for (const exception of parts.exceptions) {
+    for (const name of exception.policies) exceptions.set(name, [...(exceptions.get(name) ?? []), exception]);
+  }
+
+  function select(target: Target): Selection {
+    const key = targetKey(target);
+    const remembered = selections.get(key);
+    if (remembered) return remembered;
+    const covering = policies.filter((policy) => isAsked(policy, target));
+    const selection = {
+      mutators: covering.filter((policy) => policy.mutate),
+      validators: covering.filter((policy) => policy.validate),
+    };
+    if (selections.size >= MAX_REMEMBERED_TARGETS) selections.clear();
+    if (key.length <= MAX_REMEMBERED_KEY_LENGTH) selections.set(key, selection);
+    return selection;
+  }
+
+  return {
+    ...parts,
+    policies,
+    listed: policies.flatMap((policy) => policy.members ?? policy),
+    anonymous: parts.clusters.size + parts.clients.length === 0,
+    select,
+    exceptionsTo: (policy) => (exceptions.size === 0 ? NO_EXCEPTIONS : (exceptions.get(policy) ?? NO_EXCEPTIONS)),
+  };
+}
+
+/** Decoding refuses a line break in any of these, so no two targets share a key. */
+function targetKey({ source, operation, kind, resource, subResource, selectorKey = '' }: Target): string {
+  return `${source}\n${operation}\n${kind.group}\n${kind.version}\n${kind.kind}\n${resource.group}\n${resource.version}\n${resource.resource}\n${subResource}\n${selectorKey}`;
+}
+
+function isAsked({ scope }: Policy, target: Target): boolean {
+  if (scope.manifestsOnly && target.source === 'review') return false;
+  return (target.selectorKey ?? scope.namespaceSelector.key) === scope.namespaceSelector.key && scope.covers(target);
+}
+
+/** A cluster calls one webhook entry for each namespace selector, so the selector has to come first here too. */
+function inRunningOrder(a: Policy, b: Policy): number {
+  return (
+    compareSelectorKeys(a.scope.namespaceSelector.key, b.scope.namespaceSelector.key) || compareText(a.name, b.name)
+  );
+}
+
+export function compareSelectorKeys(a: string, b: string): number {
+  return Number(b === ANY_NAMESPACE) - Number(a === ANY_NAMESPACE) || compareText(a, b);
+}

@@ -1,0 +1,56 @@
+import type { JsonObject } from '../json/value.js';
+import type { Action, Finding } from './decision.js';
+import type { Scope } from './scope.js';
+import type { Subject } from './subject.js';
+
+export type FailurePolicy = 'Fail' | 'Ignore';
+
+/** A finding, before it is put under a policy's name and action. */
+export type Violation = Omit<Finding, 'policy' | 'action'>;
+
+/** Where a policy says what it found. */
+export interface Report {
+  violation(policy: Policy, violation: Violation): void;
+  warning(policy: Policy, violation: Violation): void;
+  /** Something could not be judged. What follows depends on the error and on the policy's failure policy. */
+  failure(policy: Policy, error: unknown, action?: Action): void;
+  /** The policy found, on a closer look, that it does not match. */
+  unmatched(policy: Policy, reason: string): void;
+  annotation(policy: Policy, key: string, value: string): void;
+}
+
+export type Applicability = 'applies' | 'does not apply' | 'undecided';
+
+export interface MutationContext extends Report {
+  applicability(policy: Policy, subject: Subject): Applicability;
+  /** The policies that have so far changed something at or below a path. */
+  authorsOf(path: string): string[];
+}
+
+export interface Edit {
+  object: JsonObject;
+  /** Who is credited with the change, if not the policy that returned it. */
+  author?: string;
+}
+
+export interface Policy {
+  readonly name: string;
+  readonly kind: string;
+  readonly action: Action;
+  readonly failurePolicy: FailurePolicy;
+  readonly scope: Scope;
+  /** Set when this stands for several policies, and chooses among them. Users see only the members. */
+  readonly members?: readonly Policy[];
+  validate?(subject: Subject, report: Report): void;
+  mutate?(subject: Subject, object: JsonObject, context: MutationContext): Edit;
+}
+
+export interface Exception {
+  readonly name: string;
+  readonly policies: readonly string[];
+  readonly reason: string;
+  readonly expires: string;
+  /** The first millisecond at which it no longer holds. */
+  readonly lapsesAt: number;
+  readonly scope: Scope;
+}

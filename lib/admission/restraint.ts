@@ -1,0 +1,98 @@
+import { field, fieldAt, type JsonObject, keysOfBoth, listAt, objectAt, withFieldAt } from '../json/value.js';
+import { frozenPaths } from '../kube/frozen-fields.js';
+import { controllerOf, isBeingDeleted } from '../kube/lifecycle.js';
+import { LABELS, labelsOf } from '../kube/selector.js';
+import { sameMeaning } from '../merge/diff.js';
+import { fieldType } from '../schema/field-type.js';
+import type { KindInfo } from '../schema/kind.js';
+import type { Request } from './request.js';
+
+type Keys = readonly string[];
+
+const EPHEMERAL = ['spec', 'ephemeralContainers'];
+
+/** The API server adds these to a Job's template and reads them in its selector, after mutation. */
+const JOB_LABELS = ['job-name', 'controller-uid'].flatMap((key) => [key, `batch.kubernetes.io/${key}`]);
+
+const is = ({ group, kind }: KindInfo, wantedGroup: string, wantedKind: string): boolean =>
+  kind === wantedKind && group === wantedGroup;
+
+/** Why no policy may change this object at all, if that is so. */
+export function reasonToLeaveAlone({ info, object, oldObject }: Request): string | undefined {
+  if (isBeingDeleted(oldObject)) return 'the object is being deleted';
+  // A Deployment that does not recognise its ReplicaSet makes another, without end.
+  if (is(info, 'apps', 'ReplicaSet') && controllerOf(object)?.kind === 'Deployment') {
+    return 'a Deployment owns this ReplicaSet';
+  }
+  return undefined;
+}
+
+/** Returns a function that undoes each part of an edit that Kubernetes would refuse, or loop on. */
+export function restraintFor(request: Request, sent: JsonObject): (edited: JsonObject) => JsonObject {
+  if (request.subResource === 'ephemeralcontainers') return (edited) => withNewEphemeralOnly(request, sent, edited);
+  let paths: Keys[] | undefined;
+  return (edited) => {
+    paths ??= protectedPaths(request, sent);
+    const frozen = request.operation === 'UPDATE' ? frozenPaths(request.info, request.oldObject, edited) : [];
+    return [...paths, ...frozen].reduce((result, path) => restore(result, sent, path), edited);
+  };
+}
+
+function protectedPaths(request: Request, sent: JsonObject): Keys[] {
+  const { info } = request;
+  const paths: Keys[] = [['spec', 'selector']];
+  const template = info.podTemplate;
+  if (template === undefined) return paths;
+  paths.push([...template, ...EPHEMERAL]);
+  // A pod that waits at a scheduling gate may not name its node.
+  if (listAt(sent, [...template, 'spec', 'schedulingGates']).length > 0) paths.push([...template, 'spec', 'nodeName']);
+  if (template.length === 0) {
+    // With another label, the pod's controller would let it go and make a new one.
+    const labels = controllerOf(sent) ? Object.keys(labelsOf(sent)) : [];
+    return [...paths, ...labels.map((key) => [...LABELS, key])];
+  }
+
+  const selector = [...template.slice(0, -1), 'selector'];
+  const labels = [...selectorKeys(objectAt(sent, selector)), ...(info.group === 'batch' ? JOB_LABELS : [])];
+  paths.push(selector, ...labels.map((key) => [...template, ...LABELS, key]));
+  // Scaling or labelling must not start a rollout.
+  return leavesTemplateAlone(request) ? [...paths, template] : paths;
+}
+
+/** Whether this is an update that, as it was sent, does not change the pod template. */
+export function leavesTemplateAlone({ operation, info, oldObject, object }: Request): boolean {
+  const template = info.podTemplate;
+  if (operation !== 'UPDATE' || template === undefined) return false;
+  return sameMeaning(fieldAt(oldObject, template), fieldAt(object, template), template.reduce(fieldType, info.type));
+}
+
+/** A ReplicationController's selector is a plain map of labels. */
+function selectorKeys(selector: JsonObject): string[] {
+  return [
+    ...Object.keys(selector).filter((key) => typeof selector[key] === 'string'),
+    ...Object.keys(objectAt(selector, ['matchLabels'])),
+    ...listAt(selector, ['matchExpressions']).map((requirement) => String(field(requirement, 'key'))),
+  ];
+}
+
+/** Puts back what was sent at `path`, and drops parents that were made only to hold what is now gone. */
+function restore(edited: JsonObject, sent: JsonObject, path: Keys): JsonObject {
+  let result = withFieldAt(edited, path, fieldAt(sent, path));
+  if (result === edited) return result;
+  for (let parent = path.slice(0, -1); parent.length > 0; parent = parent.slice(0, -1)) {
+    if (fieldAt(sent, parent) !== undefined || keysOfBoth(fieldAt(result, parent), undefined).length > 0) break;
+    result = withFieldAt(result, parent, undefined);
+  }
+  return result;
+}
+
+/** The subresource takes only ephemeral containers, and those that already run may not change. */
+function withNewEphemeralOnly({ oldObject }: Request, sent: JsonObject, edited: JsonObject): JsonObject {
+  const running = new Set(listAt(oldObject, EPHEMERAL).map((container) => field(container, 'name')));
+  const edits = new Map(listAt(edited, EPHEMERAL).map((container) => [field(container, 'name'), container]));
+  const containers = listAt(sent, EPHEMERAL).map((container) => {
+    const name = field(container, 'name');
+    return running.has(name) ? container : (edits.get(name) ?? container);
+  });
+  return containers.length === 0 ? sent : withFieldAt(sent, EPHEMERAL, containers);
+}

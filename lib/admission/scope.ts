@@ -1,0 +1,89 @@
+import type { Program } from '../cel/compile.js';
+import { canonicalJson, sha256Hex } from '../json/digest.js';
+import type { Requirement } from '../kube/selector.js';
+import type { Operation, Target } from './request.js';
+import type { Subject } from './subject.js';
+
+/** Writes that a cluster must send us, in the terms of a webhook rule. `*` is any. */
+export interface ResourceRule {
+  readonly group: string;
+  readonly version: string;
+  /** With its subresource, if any: `deployments/scale`. */
+  readonly resource: string;
+  readonly operations: readonly Operation[];
+  readonly scope?: 'Namespaced' | 'Cluster';
+  /** The kind whose plural had to be guessed. */
+  readonly guessedFor?: string;
+}
+
+export interface NamespaceSelector {
+  readonly requirements: readonly Requirement[];
+  /** Names the selector in a webhook's URL, and orders mutating policies. */
+  readonly key: string;
+}
+
+/** Which requests a policy is about. An empty list asks nothing. */
+export interface Scope {
+  /** The answer is remembered for each sort of target. */
+  covers(target: Target): boolean;
+  rules(): ResourceRule[];
+  /** Live reviews never reach it, as the cluster enforces the same rule itself. */
+  readonly manifestsOnly: boolean;
+  /** What only this kind of policy asks of a request: the reason for no match, or undefined. */
+  readonly objection?: ((subject: Subject) => string | undefined) | undefined;
+  readonly namespaces: NamePatterns | undefined;
+  readonly excludeNamespaces: NamePatterns | undefined;
+  /** Each must match the old object or the new. */
+  readonly objectSelectors: readonly (readonly Requirement[])[];
+  readonly namespaceSelector: NamespaceSelector;
+  readonly clusterSelector: readonly Requirement[];
+  readonly conditions: readonly Condition[];
+}
+
+export interface Condition {
+  readonly name: string;
+  readonly program: Program;
+}
+
+export interface NamePatterns {
+  readonly patterns: readonly string[];
+  test(name: string): boolean;
+}
+
+/** The key of the selector that every namespace matches. */
+export const ANY_NAMESPACE = 'any';
+
+export function namespaceSelectorOf(requirements: readonly Requirement[]): NamespaceSelector {
+  const key = requirements.length === 0 ? ANY_NAMESPACE : sha256Hex(canonicalJson(requirements)).slice(0, 16);
+  return { requirements, key };
+}
+
+/** Names in which `*` stands for any run of characters. */
+export function namePatterns(patterns: readonly string[]): NamePatterns {
+  const split = patterns.map((pattern) => pattern.split('*'));
+  return { patterns, test: (name) => split.some((parts) => fits(parts, name)) };
+}
+
+function fits([first = '', ...rest]: string[], name: string): boolean {
+  const last = rest.pop();
+  if (last === undefined) return name === first;
+  if (!name.startsWith(first)) return false;
+  let at = first.length;
+  for (const part of rest) {
+    const found = name.indexOf(part, at);
+    if (found < 0) return false;
+    at = found + part.length;
+  }
+  return name.length - last.length >= at && name.endsWith(last);
+}
+
+/** A scope that narrows nothing, to spread under one's own fields. */
+export const UNRESTRICTED: Omit<Scope, 'covers' | 'rules'> = {
+  manifestsOnly: false,
+  namespaces: undefined,
+  excludeNamespaces: undefined,
+  objectSelectors: [],
+  namespaceSelector: namespaceSelectorOf([]),
+  clusterSelector: [],
+  conditions: [],
+};

@@ -1,0 +1,50 @@
+import type { Path } from '../json/path.js';
+import { stringifyJson } from '../json/text.js';
+import type { Json } from '../json/value.js';
+import type { Target } from './request.js';
+
+const MAX_SHOWN_LENGTH = 2000;
+const MAX_DESCRIBED_LENGTH = 120;
+const PLAIN = /^[\w./:@%+-]+$/;
+
+interface Values {
+  path: Path;
+  before: Json | undefined;
+  after: Json | undefined;
+}
+
+/** Annotations are hidden with the data, since kubectl copies a whole Secret into one. */
+function isSecret({ info }: Target, [first, second]: Path): boolean {
+  if (info.kind !== 'Secret' || info.group !== '') return false;
+  if (first === 'metadata') return second === undefined || second === 'annotations';
+  return first !== 'type' && first !== 'immutable';
+}
+
+/** The two sides of a change, as far as they may be put in a Decision. */
+export function shownValues(target: Target, { path, before, after }: Values): { before?: Json; after?: Json } {
+  const shows = (value: Json | undefined): value is Json =>
+    value !== undefined && !isSecret(target, path) && stringifyJson(value).length <= MAX_SHOWN_LENGTH;
+  return { ...(shows(before) && { before }), ...(shows(after) && { after }) };
+}
+
+/** `1Ti to 512Gi`, on one line. */
+export function describeChange(target: Target, { path, before, after }: Values): string {
+  const hidden = isSecret(target, path);
+  const [from, to] = [before, after].map((value) => spell(value, hidden)) as [string, string];
+  // Long values are cut around the place where they part.
+  let common = 0;
+  while (common < from.length && from[common] === to[common]) common++;
+  const start = Math.max(from.length, to.length) > MAX_DESCRIBED_LENGTH ? Math.max(0, common - 40) : 0;
+  return `${excerpt(from, start)} to ${excerpt(to, start)}`;
+}
+
+function spell(value: Json | undefined, hidden: boolean): string {
+  if (value === undefined) return '(unset)';
+  if (hidden) return '(hidden)';
+  return typeof value === 'string' && PLAIN.test(value) ? value : stringifyJson(value);
+}
+
+function excerpt(text: string, start: number): string {
+  const end = start + MAX_DESCRIBED_LENGTH;
+  return `${start > 0 ? '...' : ''}${text.slice(start, end)}${end < text.length ? '...' : ''}`;
+}

@@ -1,0 +1,86 @@
+import { Budget } from '../cel/budget.js';
+import type { Declarations, Program } from '../cel/compile.js';
+import { IncompleteMap } from '../cel/maps.js';
+import type { CelValue } from '../cel/values.js';
+import { type JsonObject, objectAt } from '../json/value.js';
+import { labelsOf } from '../kube/selector.js';
+import { isNamespace, type Request } from './request.js';
+
+export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
+export const UNKNOWN_CLUSTER = 'the cluster, and none was named';
+
+const REQUEST_FIELDS = [
+  ...['uid', 'kind', 'resource', 'subResource', 'requestKind', 'requestResource', 'requestSubResource'],
+  ...['name', 'namespace', 'operation', 'userInfo', 'dryRun', 'options'],
+];
+
+/** What every expression may read. */
+export const DECLARATIONS: Declarations = {
+  variables: ['object', 'oldObject', 'request', 'namespaceObject', 'cluster'],
+  members: { request: REQUEST_FIELDS, cluster: ['name', 'labels'] },
+};
+
+export interface Bindings extends Readonly<Record<string, CelValue>> {
+  readonly object: CelValue;
+  readonly oldObject: CelValue;
+  readonly request: CelValue;
+  readonly namespaceObject: CelValue;
+  readonly cluster: CelValue;
+}
+
+const NO_CLUSTER = new IncompleteMap({}, UNKNOWN_CLUSTER);
+const NO_USER = new IncompleteMap({}, 'the user, and none was given');
+
+/** A request as a policy meets it: with the object as earlier policies left it, and one cost budget for all. */
+export class Subject {
+  #bindings: Bindings | undefined;
+
+  constructor(
+    readonly request: Request,
+    readonly object: JsonObject | null = request.object,
+    readonly budget: Budget = new Budget(),
+  ) {}
+
+  withObject(object: JsonObject): Subject {
+    return object === this.object ? this : new Subject(this.request, object, this.budget);
+  }
+
+  get bindings(): Bindings {
+    const { source, oldObject, attributes, cluster } = this.request;
+    this.#bindings ??= {
+      object: this.object,
+      oldObject,
+      request: source === 'manifest' ? ({ userInfo: NO_USER, ...attributes } as CelValue) : attributes,
+      namespaceObject: namespaceObject(this.request),
+      cluster: cluster ? { name: cluster.name, labels: cluster.labels } : NO_CLUSTER,
+    };
+    return this.#bindings;
+  }
+
+  evaluate(program: Program, bindings: Readonly<Record<string, CelValue>> = this.bindings): CelValue {
+    return program.evaluate(bindings, this.budget);
+  }
+}
+
+export function unknownNamespace(name: string): string {
+  return `more of namespace ${name} than its name and its Namespace document, if any, supply`;
+}
+
+/** The labels that a namespace is known to have. They are all of them only if it has a document. */
+export function knownNamespaceLabels({ namespace, namespaceDocument }: Request): JsonObject {
+  return namespaceDocument
+    ? { ...labelsOf(namespaceDocument), [NAMESPACE_NAME_LABEL]: namespace }
+    : { 'kubernetes.io/metadata.name': namespace };
+}
+
+function namespaceObject(request: Request): CelValue {
+  const { namespace: name, namespaceDocument: document } = request;
+  if (name === '' || isNamespace(request)) return null;
+  const subject = unknownNamespace(name);
+  const labels = knownNamespaceLabels(request);
+  const metadata: Record<string, CelValue> = document
+    ? { ...objectAt(document, ['metadata']), labels }
+    : { name, labels: new IncompleteMap(labels, subject) };
+  const known = new IncompleteMap(metadata, subject);
+  return new IncompleteMap(document ? { ...document, metadata: known } : { metadata: known }, subject);
+}
