@@ -1,0 +1,54 @@
+import type { Policy } from '../admission/policy.js';
+import { DECLARATIONS } from '../admission/subject.js';
+import { compile, type Declarations, type Program } from '../cel/compile.js';
+import { FieldError, InputError } from '../json/input-error.js';
+import type { JsonObject } from '../json/value.js';
+import type { Schemas } from '../schema/kind.js';
+
+export const APPLIES_TO_ANNOTATION = 'usher/applies-to';
+export const CLUSTER_SELECTOR_ANNOTATION = 'usher/cluster-selector';
+
+/** A document that has passed its checks, cut down to what is needed to run it. */
+export interface PolicyDocument<Spec = unknown> {
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace?: string | undefined;
+  readonly labels: JsonObject;
+  /** Only those under `usher/`. */
+  readonly annotations: Readonly<Record<string, string>>;
+  readonly spec: Spec;
+}
+
+/** The documents that were loaded beside this one. */
+export interface Surroundings {
+  readonly schemas: Schemas;
+  readonly params: readonly JsonObject[];
+  documents<Spec>(kind: string): readonly PolicyDocument<Spec>[];
+}
+
+export type Compiler<Spec> = (document: PolicyDocument<Spec>, surroundings: Surroundings) => Policy[];
+
+export type FieldPath = readonly (string | number)[];
+
+/** Runs `read`, and pins an error in the user's input to the field it came from. */
+export function atField<T>(path: FieldPath, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof FieldError) throw new FieldError([...path, ...error.path], error.message);
+    throw error instanceof InputError ? new FieldError(path, error.message) : error;
+  }
+}
+
+export function compileAt(path: FieldPath, source: string, declarations: Declarations = DECLARATIONS): Program {
+  return atField(path, () => compile(source, declarations));
+}
+
+export function isManifestsOnly({ annotations }: PolicyDocument): boolean {
+  return annotations[APPLIES_TO_ANNOTATION] === 'manifests';
+}
+
+/** A finding's message, followed by the policy's own hint. */
+export function withHint(message: string, hint: string | undefined): string {
+  return hint ? `${message}. ${hint.trim()}` : message;
+}

@@ -1,0 +1,19 @@
+import type { Exception } from '../../admission/policy.js';
+import { OPERATIONS } from '../../admission/request.js';
+import type { PolicyDocument, Surroundings } from '../document.js';
+import { scopeOf } from '../match/scope.js';
+import type { ExceptionSpec } from './spec.js';
+
+export function compileException(document: PolicyDocument<ExceptionSpec>, { schemas }: Surroundings): Exception {
+  const { policies, reason, expires } = document.spec;
+  const scope = scopeOf(document, schemas, { reach: () => [{ subResource: '', operations: OPERATIONS }] });
+  return {
+    name: document.name,
+    policies,
+    reason,
+    expires,
+    lapsesAt: Date.parse(expires),
+    // Whatever a policy asks about an object, through any subresource, its exception covers too.
+    scope: { ...scope, covers: (target) => scope.covers({ ...target, subResource: '' }) },
+  };
+}

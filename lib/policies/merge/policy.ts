@@ -1,0 +1,39 @@
+import type { Policy } from '../../admission/policy.js';
+import { field, fieldAt, isObject, withFieldAt } from '../../json/value.js';
+import { overlay } from '../../merge/overlay.js';
+import { fieldType } from '../../schema/field-type.js';
+import type { PolicyDocument, Surroundings } from '../document.js';
+import { podTemplateOperations, type Reach, scopeOf } from '../match/scope.js';
+import type { MergeSpec } from './spec.js';
+
+export function compileMergePolicy(document: PolicyDocument<MergeSpec>, { schemas }: Surroundings): Policy[] {
+  const { patch, target = 'Object', onConflict = 'Keep', failurePolicy = 'Fail' } = document.spec;
+  const inTemplate = target === 'PodTemplate';
+  const reach: Reach = (info) => {
+    const isPod = info.group === '' && info.kind === 'Pod';
+    const writesPodOnly = isPod ? field(patch, 'metadata') === undefined : inTemplate;
+    const ephemeral = isPod && fieldAt(patch, ['spec', 'ephemeralContainers']) !== undefined;
+    return [
+      { subResource: '', operations: writesPodOnly ? podTemplateOperations(info) : ['CREATE', 'UPDATE'] },
+      ...(ephemeral ? [{ subResource: 'ephemeralcontainers', operations: ['UPDATE'] as const }] : []),
+    ];
+  };
+  return [
+    {
+      name: document.name,
+      kind: document.kind,
+      action: 'Deny',
+      failurePolicy,
+      scope: scopeOf(document, schemas, { reach, podsOnly: inTemplate }),
+      mutate({ request: { info } }, object) {
+        const root = (inTemplate && info.podTemplate) || [];
+        const part = fieldAt(object, root);
+        // A workload may have no template of its own, as a Rollout that refers to a Deployment does not.
+        if (!isObject(part)) return { object };
+        return {
+          object: withFieldAt(object, root, overlay(part, patch, root.reduce(fieldType, info.type), onConflict)),
+        };
+      },
+    },
+  ];
+}

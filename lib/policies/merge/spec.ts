@@ -1,0 +1,106 @@
+import * as z from 'zod';
+import { FieldError } from '../../json/input-error.js';
+import { keyText, type Path } from '../../json/path.js';
+import { field, fieldAt, isObject, type Json, type JsonObject, objectAt } from '../../json/value.js';
+import { annotationKeyFault, labelKeyFault, labelValueFault } from '../../kube/names.js';
+import { isDirective, listKeys } from '../../merge/overlay.js';
+import { builtInType } from '../../schema/built-in.js';
+import { type FieldType, fieldType, itemType, UNKNOWN } from '../../schema/field-type.js';
+import type { KindInfo, Schemas } from '../../schema/kind.js';
+import { closedObject, failurePolicy, type KindSpec, onConflict, oneOf, USHER_V1, type Write } from '../kind-spec.js';
+import { podKinds } from '../match/kinds.js';
+import { checkHasPodTemplate, checkKinds, matchSchema } from '../match/spec.js';
+import { checkPatch } from '../value-check.js';
+
+const schema = closedObject({
+  match: matchSchema,
+  patch: z.record(z.string(), z.any()).describe('A strategic merge patch. name: "*" means every item of a list.'),
+  target: oneOf(['Object', 'PodTemplate']).optional(),
+  onConflict: onConflict.optional(),
+  failurePolicy: failurePolicy.optional(),
+});
+
+export type MergeSpec = Omit<z.infer<typeof schema>, 'patch'> & { patch: JsonObject };
+
+const PATCH = ['spec', 'patch'];
+const IDENTITY = [
+  'apiVersion',
+  'kind',
+  'metadata.name',
+  'metadata.namespace',
+  'metadata.uid',
+  'metadata.resourceVersion',
+];
+const NODE_TERMS = ['spec', 'affinity', 'nodeAffinity', 'requiredDuringSchedulingIgnoredDuringExecution'];
+
+export const mergeSpec: KindSpec<MergeSpec> = {
+  apiVersions: USHER_V1,
+  schema,
+  check({ spec }, { schemas, warn }) {
+    const { patch, match } = spec;
+    if (spec.target === 'PodTemplate') checkHasPodTemplate(match, schemas);
+    const types =
+      spec.target === 'PodTemplate'
+        ? [builtInType('PodTemplateSpec')]
+        : objectKinds(spec, schemas).map(({ type }) => type);
+    for (const type of types) checkPatch(patch, type ?? UNKNOWN, PATCH);
+    checkMetadata(patch);
+    for (const keys of IDENTITY.map((path) => path.split('.'))) {
+      if (fieldAt(patch, keys) !== undefined) throw new FieldError([...PATCH, ...keys], 'a policy may not write this');
+    }
+    if (spec.onConflict !== 'Replace' && removesSomething(patch)) {
+      warn(
+        PATCH,
+        'Keep only fills in what is missing, so null and the directives remove nothing; use onConflict: Replace',
+      );
+    }
+    if (fieldAt(patch, ['spec', 'selector']) !== undefined)
+      warn([...PATCH, 'spec', 'selector'], 'a selector is never written');
+    if (fieldAt(patch, NODE_TERMS) !== undefined) {
+      warn(
+        [...PATCH, ...NODE_TERMS],
+        "these terms become alternatives to the pod's own; a SchedulingPolicy requires both",
+      );
+    }
+  },
+  writes(spec, schemas) {
+    const inTemplate = spec.target === 'PodTemplate';
+    return (inTemplate ? podKinds(spec.match.kinds, schemas) : objectKinds(spec, schemas)).flatMap((info) => {
+      const root = (inTemplate && info.podTemplate) || [];
+      return leaves(spec.patch, root.reduce(fieldType, info.type), root, spec.onConflict === 'Replace');
+    });
+  },
+};
+
+function objectKinds({ match }: MergeSpec, schemas: Schemas): KindInfo[] {
+  const anyKind = match.kinds.includes('*') ? [schemas.kind({ group: '*', kind: '*' })] : [];
+  return [...checkKinds(match, schemas), ...anyKind];
+}
+
+function checkMetadata(patch: JsonObject): void {
+  for (const map of ['labels', 'annotations']) {
+    for (const [key, value] of Object.entries(objectAt(patch, ['metadata', map]))) {
+      const fault = map === 'labels' ? (labelKeyFault(key) ?? labelValueFault(String(value))) : annotationKeyFault(key);
+      if (fault && !isDirective(key)) throw new FieldError([...PATCH, 'metadata', map, key], fault);
+    }
+  }
+}
+
+function removesSomething(value: Json): boolean {
+  if (typeof value !== 'object') return false;
+  return value === null || Object.entries(value).some(([key, entry]) => isDirective(key) || removesSomething(entry));
+}
+
+function leaves(value: Json, type: FieldType, path: Path, insists: boolean): Write[] {
+  if (value === null || field(value, '$patch') === 'delete')
+    return insists ? [{ path, type, value: null, insists }] : [];
+  if (isObject(value)) {
+    const keys = Object.keys(value).filter((key) => !isDirective(key));
+    return keys.flatMap((key) => leaves(value[key] ?? null, fieldType(type, key), [...path, key], insists));
+  }
+  if (!Array.isArray(value)) return [{ path, type, value, insists }];
+  const keys = listKeys(type, value);
+  return (keys.length === 0 ? [] : value).flatMap((item) =>
+    leaves(item, itemType(type), [...path, { keys: keys.map((key) => [key, keyText(item, key) ?? '']) }], insists),
+  );
+}

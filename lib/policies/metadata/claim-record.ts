@@ -1,0 +1,63 @@
+import { canonicalJson, sha256Hex } from '../../json/digest.js';
+import { parseJson } from '../../json/text.js';
+import { field, type Json, type JsonObject, objectAt, stringAt, withFieldAt } from '../../json/value.js';
+import { ANNOTATIONS } from '../../kube/selector.js';
+
+// This format lives in users' clusters, so every later release must read it. docs/policies.md describes it.
+
+export const CLAIM_PREFIX = 'claims.usher/';
+export const MAPS = ['labels', 'annotations'] as const;
+export type MapName = (typeof MAPS)[number];
+
+export interface ClaimRecord {
+  owner: string;
+  /** The keys that the owner wrote, each with a fingerprint of its value. */
+  marks: Record<MapName, JsonObject>;
+}
+
+/** Tells the owner's value from one that somebody wrote over it, without storing it twice. */
+export function fingerprint(value: Json | undefined): string | undefined {
+  return typeof value === 'string' ? sha256Hex(value).slice(0, 8) : undefined;
+}
+
+/** A record that cannot be read is no claim. */
+export function readClaim(object: JsonObject | null, group: string): ClaimRecord | undefined {
+  const text = stringAt(object, [...ANNOTATIONS, CLAIM_PREFIX + group]);
+  if (text === undefined) return undefined;
+  try {
+    const record = parseJson(text);
+    const owner = field(record, 'owner');
+    const marks = { labels: objectAt(record, ['labels']), annotations: objectAt(record, ['annotations']) };
+    return typeof owner === 'string' ? { owner, marks } : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function withClaim(object: JsonObject, group: string, record: ClaimRecord | undefined): JsonObject {
+  const text = record && canonicalJson({ version: 1, owner: record.owner, ...record.marks });
+  return withFieldAt(object, [...ANNOTATIONS, CLAIM_PREFIX + group], text);
+}
+
+export function claimedGroups(object: JsonObject | null): string[] {
+  const keys = Object.keys(objectAt(object, ANNOTATIONS)).filter((key) => key.startsWith(CLAIM_PREFIX));
+  return keys.map((key) => key.slice(CLAIM_PREFIX.length));
+}
+
+/** Takes off each mark that still has the value its owner gave it, unless `keeps` says otherwise. */
+export function withoutMarks(
+  object: JsonObject,
+  record: ClaimRecord | undefined,
+  keeps: (map: MapName, key: string) => boolean = () => false,
+): JsonObject {
+  let result = object;
+  for (const map of MAPS) {
+    const entries = Object.entries(objectAt(object, ['metadata', map]));
+    const kept = entries.filter(([key, value]) => {
+      const recorded = field(record?.marks[map], key);
+      return recorded === undefined || recorded !== fingerprint(value) || keeps(map, key);
+    });
+    if (kept.length < entries.length) result = withFieldAt(result, ['metadata', map], Object.fromEntries(kept));
+  }
+  return result;
+}

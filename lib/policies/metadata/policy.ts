@@ -1,0 +1,26 @@
+import type { Policy } from '../../admission/policy.js';
+import type { PolicyDocument, Surroundings } from '../document.js';
+import { scopeOf } from '../match/scope.js';
+import type { Claimant } from './claims.js';
+import { applyMarks, compileMarks } from './marks.js';
+import type { MetadataSpec } from './spec.js';
+
+export function compileMetadataPolicy(
+  document: PolicyDocument<MetadataSpec>,
+  { schemas }: Surroundings,
+): (Policy | Claimant)[] {
+  const { claim, failurePolicy = 'Fail' } = document.spec;
+  const marks = compileMarks(document.spec);
+  const policy: Policy = {
+    name: document.name,
+    kind: document.kind,
+    action: 'Deny',
+    failurePolicy,
+    scope: scopeOf(document, schemas, { reach: () => [{ subResource: '', operations: ['CREATE', 'UPDATE'] }] }),
+    mutate: (subject, object) => applyMarks(marks, subject, object),
+  };
+  if (claim === undefined) return [policy];
+  return [
+    { ...policy, marks, group: claim.group, priority: claim.priority ?? 0, preempts: claim.preemption === 'Always' },
+  ];
+}

@@ -1,0 +1,73 @@
+import * as z from 'zod';
+import { FieldError } from '../../json/input-error.js';
+import { annotationKeyFault, labelKeyFault } from '../../kube/names.js';
+import { UNKNOWN } from '../../schema/field-type.js';
+import {
+  checkedString,
+  closedObject,
+  expression,
+  failurePolicy,
+  type KindSpec,
+  labelKey,
+  labelValue,
+  oneOf,
+  USHER_V1,
+} from '../kind-spec.js';
+import { checkKinds, matchSchema } from '../match/spec.js';
+import { CLAIM_PREFIX, MAPS } from './claim-record.js';
+
+const annotationKey = checkedString((key) =>
+  key.startsWith(CLAIM_PREFIX) ? 'Usher keeps its record of claims under this prefix' : annotationKeyFault(key),
+);
+
+function editsOf(key: z.ZodString, text: z.ZodString) {
+  const error = 'must be a string (put it in quotes), or {expression: ...}';
+  const values = z.record(key, z.union([text, closedObject({ expression })], { error }));
+  return closedObject({
+    default: values.optional().describe('Set where the key is missing.'),
+    set: values.optional().describe('Set, whatever is there.'),
+    remove: z.array(key).optional(),
+  });
+}
+
+const schema = closedObject({
+  match: matchSchema,
+  labels: editsOf(labelKey, labelValue).optional(),
+  annotations: editsOf(annotationKey, z.string()).optional(),
+  claim: closedObject({
+    group: checkedString((group) => (group.includes('/') ? 'may not have a "/"' : labelKeyFault(group))),
+    priority: z.int().optional(),
+    preemption: oneOf(['Always', 'Never']).optional(),
+  })
+    .optional()
+    .describe('Of the matching policies in one group, only the owner applies.'),
+  failurePolicy: failurePolicy.optional(),
+});
+
+export type MetadataSpec = z.infer<typeof schema>;
+
+export const metadataSpec: KindSpec<MetadataSpec> = {
+  apiVersions: USHER_V1,
+  schema,
+  check({ spec }, { schemas }) {
+    checkKinds(spec.match, schemas);
+    for (const map of MAPS) {
+      const { default: defaults = {}, set = {}, remove = [] } = spec[map] ?? {};
+      const keys = [...Object.keys(defaults), ...Object.keys(set), ...new Set(remove)];
+      const repeated = keys.find((key, index) => keys.indexOf(key) < index);
+      if (repeated !== undefined)
+        throw new FieldError(['spec', map], `${repeated} is in more than one of default, set and remove`);
+    }
+  },
+  writes(spec) {
+    return MAPS.flatMap((map) => {
+      const { default: defaults = {}, set = {}, remove = [] } = spec[map] ?? {};
+      const entries = [...Object.entries({ ...defaults, ...set }), ...remove.map((key) => [key, null] as const)];
+      return entries.flatMap(([key, value]) =>
+        typeof value === 'string' || value === null
+          ? [{ path: ['metadata', map, key], type: UNKNOWN, value, insists: !Object.hasOwn(defaults, key) }]
+          : [],
+      );
+    });
+  },
+};

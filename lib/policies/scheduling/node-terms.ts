@@ -1,0 +1,88 @@
+import { canonicalJson } from '../../json/digest.js';
+import { LimitError } from '../../json/input-error.js';
+import { fieldAt, isObject, type Json, type JsonObject, listAt, objectAt, stringAt } from '../../json/value.js';
+import { canShareLabels, constraintsByKey, implies, type NodeRequirement, unconstrained } from './node-constraint.js';
+
+export const MAX_NODE_TERMS = 256;
+
+export const REQUIRED_TERMS = [
+  'affinity',
+  'nodeAffinity',
+  'requiredDuringSchedulingIgnoredDuringExecution',
+  'nodeSelectorTerms',
+] as const;
+
+const PARTS = ['matchExpressions', 'matchFields'] as const;
+type Part = (typeof PARTS)[number];
+
+function requirementsIn(term: Json, part: Part): NodeRequirement[] {
+  return listAt(term, [part]).map((requirement) => ({
+    key: stringAt(requirement, ['key']) ?? '',
+    operator: stringAt(requirement, ['operator']) ?? '',
+    values: listAt(requirement, ['values']).map(String),
+  }));
+}
+
+function isEmpty(term: Json): boolean {
+  return PARTS.every((part) => listAt(term, [part]).length === 0);
+}
+
+/**
+ * Terms that a node meets exactly when it meets one of `own` and one of `wanted`. An empty term matches no node,
+ * so it stays empty. A term that already implies one of `wanted` stays as it is, which makes this idempotent.
+ */
+export function requireBoth(own: Json[], wanted: readonly Json[]): Json[] {
+  const alternatives = wanted.filter((term) => !isEmpty(term));
+  const terms: Json[] = [];
+  let changed = false;
+  for (const term of own) {
+    const products = isObject(term) && !isEmpty(term) ? multiply(term, alternatives) : [term];
+    changed ||= products[0] !== term;
+    terms.push(...products);
+    if (changed && terms.length > MAX_NODE_TERMS) {
+      throw new LimitError(
+        `the pod's ${own.length} required node affinity terms and the policy's ${alternatives.length} would make more than ${MAX_NODE_TERMS} terms, the limit`,
+      );
+    }
+  }
+  return changed ? [...new Map(terms.map((term) => [canonicalJson(term), term])).values()] : own;
+}
+
+function multiply(term: JsonObject, alternatives: readonly Json[]): Json[] {
+  if (alternatives.length === 0) return [{}];
+  const constraints = PARTS.map((part) => constraintsByKey(requirementsIn(term, part)));
+  const products = alternatives.map((alternative) => {
+    let product = term;
+    for (const [position, part] of PARTS.entries()) {
+      const needed = requirementsIn(alternative, part).map(
+        (requirement) => !implies(constraints[position]?.get(requirement.key) ?? unconstrained(), requirement),
+      );
+      const additions = listAt(alternative, [part]).filter((_, index) => needed[index]);
+      if (additions.length > 0) product = { ...product, [part]: [...listAt(term, [part]), ...additions] };
+    }
+    return product;
+  });
+  return products.includes(term) ? [term] : products;
+}
+
+/** Whether any node could meet a pod spec's required affinity, node selector and node name at once. */
+export function canMatchSomeNode(podSpec: JsonObject): boolean {
+  const nodeName = stringAt(podSpec, ['nodeName']);
+  const pinned: JsonObject = {
+    matchExpressions: Object.entries(objectAt(podSpec, ['nodeSelector'])).map(([key, value]) => ({
+      key,
+      operator: 'In',
+      values: [value],
+    })),
+    matchFields: nodeName ? [{ key: 'metadata.name', operator: 'In', values: [nodeName] }] : [],
+  };
+  if (!fieldAt(podSpec, REQUIRED_TERMS.slice(0, -1))) return true;
+  // Past the limit, comparing every term with the selector would take too long for a warning.
+  const terms = listAt(podSpec, REQUIRED_TERMS);
+  if (terms.length > MAX_NODE_TERMS) return true;
+  return terms.some(
+    (term) =>
+      !isEmpty(term) &&
+      PARTS.every((part) => canShareLabels([...requirementsIn(term, part), ...requirementsIn(pinned, part)])),
+  );
+}

@@ -1,0 +1,63 @@
+import type { MutationContext, Policy } from '../../admission/policy.js';
+import type { Request } from '../../admission/request.js';
+import { leavesTemplateAlone } from '../../admission/restraint.js';
+import { formatPath } from '../../json/path.js';
+import { stringifyJson } from '../../json/text.js';
+import { field, fieldAt, isObject, type JsonObject, objectAt, withFieldAt } from '../../json/value.js';
+import type { PolicyDocument, Surroundings } from '../document.js';
+import { podTemplateOperations, scopeOf } from '../match/scope.js';
+import { mergeCriteria } from './criteria.js';
+import { canMatchSomeNode, REQUIRED_TERMS } from './node-terms.js';
+import type { SchedulingSpec } from './spec.js';
+
+const NODE_CRITERIA = [REQUIRED_TERMS.slice(0, 2), ['nodeSelector'], ['nodeName']];
+
+export function compileSchedulingPolicy(document: PolicyDocument<SchedulingSpec>, { schemas }: Surroundings): Policy[] {
+  const { match: _, onConflict = 'Keep', failurePolicy = 'Fail', ...fields } = document.spec;
+  const criteria = fields as JsonObject;
+  const choosesNodes = [REQUIRED_TERMS, ...NODE_CRITERIA.slice(1)].some(
+    (path) => fieldAt(criteria, path) !== undefined,
+  );
+
+  /** Who, beside this policy, asked for something that rules every node out. */
+  function otherSource(request: Request, root: string[], context: MutationContext): string {
+    const alone = (podSpec: JsonObject): boolean =>
+      canMatchSomeNode(mergeCriteria(podSpec, criteria, onConflict).podSpec);
+    if (!alone({})) return '';
+    const authors = NODE_CRITERIA.flatMap((path) => context.authorsOf(formatPath([...root, ...path])));
+    const others = [...new Set(authors)].filter((name) => name !== document.name).map((name) => `policy ${name}`);
+    const ownIsEnough = !alone(objectAt(request.object, root));
+    return ` and of ${ownIsEnough || others.length === 0 ? "the pod's own spec" : others.join(' and ')}`;
+  }
+
+  const policy: Policy = {
+    name: document.name,
+    kind: document.kind,
+    action: 'Deny',
+    failurePolicy,
+    scope: scopeOf(document, schemas, {
+      podsOnly: true,
+      reach: (info) => [{ subResource: '', operations: podTemplateOperations(info) }],
+    }),
+    mutate({ request }, object, context) {
+      const template = request.info.podTemplate ?? [];
+      const own = field(fieldAt(object, template), 'spec');
+      if (!isObject(own) || leavesTemplateAlone(request)) return { object };
+      const root = [...template, 'spec'];
+      const { podSpec, conflicts } = mergeCriteria(own, criteria, onConflict);
+      for (const { path, kept, wanted } of conflicts) {
+        const at = formatPath([...root, ...path]);
+        const [author] = context.authorsOf(at).filter((name) => name !== document.name);
+        const whose = author === undefined ? "the pod's own value" : `policy ${author}'s value`;
+        const message = `kept ${whose}, ${stringifyJson(kept)}, instead of this policy's ${stringifyJson(wanted)}`;
+        context.warning(policy, { path: at, message });
+      }
+      if (choosesNodes && !canMatchSomeNode(podSpec)) {
+        const message = `no node can match the criteria of policy ${document.name}${otherSource(request, root, context)}`;
+        context.warning(policy, { path: formatPath([...root, ...REQUIRED_TERMS]), message });
+      }
+      return { object: withFieldAt(object, root, podSpec) };
+    },
+  };
+  return [policy];
+}

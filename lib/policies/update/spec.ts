@@ -1,0 +1,66 @@
+import * as z from 'zod';
+import { FieldError } from '../../json/input-error.js';
+import { formatPath, type PathPattern, parsePathPattern } from '../../json/path.js';
+import { didYouMean } from '../../json/suggestion.js';
+import { type FieldType, fieldType, itemType } from '../../schema/field-type.js';
+import { qualifiedKind } from '../../schema/kind.js';
+import { atField } from '../document.js';
+import { action, closedObject, failurePolicy, type KindSpec, oneOf, USHER_V1 } from '../kind-spec.js';
+import { checkKinds, matchSchema } from '../match/spec.js';
+import { RULES } from './rule-tree.js';
+
+const schema = closedObject({
+  match: matchSchema,
+  fields: z
+    .record(z.string(), oneOf(RULES))
+    .refine((fields) => Object.keys(fields).length > 0, 'needs at least one rule')
+    .describe('A rule for each path. It covers everything below, and the most specific rule wins.'),
+  action: action.optional(),
+  message: z.string().optional().describe('A hint, appended to each finding.'),
+  retryAfterSeconds: z.int().min(1).max(3600).optional().describe('Deny with 429, so that clients wait and retry.'),
+  failurePolicy: failurePolicy.optional(),
+});
+
+export type UpdateSpec = z.infer<typeof schema>;
+
+export const updateSpec: KindSpec<UpdateSpec> = {
+  apiVersions: USHER_V1,
+  schema,
+  check({ spec }, { schemas }) {
+    const named = checkKinds(spec.match, schemas);
+    const kinds = spec.match.kinds.includes('*') ? [schemas.kind({ group: '*', kind: 'every kind' })] : named;
+    for (const text of Object.keys(spec.fields)) {
+      const at = ['spec', 'fields', text];
+      const path = atField(at, () => parsePathPattern(text));
+      // One policy may cover several kinds, so a path is a typo only if none of them has it.
+      const faults = kinds.map((info) =>
+        pathFault(path, info.type, info.group === '*' ? info.kind : qualifiedKind(info)),
+      );
+      if (faults.every((fault) => fault !== undefined)) throw new FieldError(at, faults[0] ?? '');
+    }
+  },
+};
+
+function pathFault(path: PathPattern, root: FieldType, kind: string): string | undefined {
+  let type = root;
+  for (const [index, segment] of path.entries()) {
+    const here = index === 0 ? kind : formatPath(path.slice(0, index));
+    if (typeof segment === 'string') {
+      if (type.kind === 'list')
+        return `${here} is a list; write ${here}[${type.keys[0] ?? ''}] to reach into its items`;
+      if (type.kind === 'struct' && !type.open && !type.fields.has(segment)) {
+        return `${here} has no field ${segment}${didYouMean(segment, type.fields.keys())}`;
+      }
+      if (!['struct', 'map', 'unknown'].includes(type.kind))
+        return `${here} has no fields, as it is of type ${type.kind}`;
+      type = fieldType(type, segment);
+    } else {
+      if (index === 0 || (type.kind !== 'list' && type.kind !== 'unknown')) return `${here} is not a list`;
+      const items = itemType(type);
+      const fault = segment.pairBy.map((key) => pathFault(key.split('.'), items, `an item of ${here}`)).find(Boolean);
+      if (fault !== undefined) return fault;
+      type = items;
+    }
+  }
+  return undefined;
+}

@@ -1,0 +1,150 @@
+import { isNamespace, OPERATIONS, type Request, type Target } from '../../admission/request.js';
+import { namespaceSelectorOf, type ResourceRule, type Scope, UNRESTRICTED } from '../../admission/scope.js';
+import { UnknownError } from '../../cel/errors.js';
+import { requirementsOf } from '../../kube/selector.js';
+import { builtInKinds } from '../../schema/built-in.js';
+import { annotatedClusterSelector } from '../cluster-annotation.js';
+import { isManifestsOnly, type PolicyDocument } from '../document.js';
+import { hasPlural } from '../match/kinds.js';
+import type { BindingSpec, MatchResources, NamedRule, ValidatingSpec } from './spec.js';
+
+/** Kubernetes keeps these from every policy, so that none can lock the cluster. */
+const EXEMPT = new Set([
+  ...['validatingadmissionpolicies', 'validatingadmissionpolicybindings'].map(
+    (name) => `admissionregistration.k8s.io/${name}`,
+  ),
+  ...['tokenreviews', 'selfsubjectreviews'].map((name) => `authentication.k8s.io/${name}`),
+  ...['subjectaccessreviews', 'localsubjectaccessreviews', 'selfsubjectaccessreviews', 'selfsubjectrulesreviews'].map(
+    (name) => `authorization.k8s.io/${name}`,
+  ),
+]);
+
+const has = (list: readonly string[], value: string): boolean => list.includes(value) || list.includes('*');
+
+/** What a policy's constraints and one binding's resources match together. */
+export function bindingScope(policy: PolicyDocument<ValidatingSpec>, binding: PolicyDocument<BindingSpec>): Scope {
+  const constraints = policy.spec.matchConstraints;
+  const narrowing = binding.spec.matchResources ?? {};
+  const both: MatchResources[] = [constraints, narrowing];
+  const everyRule = both.flatMap(({ resourceRules = [], excludeResourceRules = [] }) => [
+    ...resourceRules,
+    ...excludeResourceRules,
+  ]);
+  const needsRequest = everyRule.some(({ resourceNames, scope = '*' }) => resourceNames?.length || scope !== '*');
+
+  return {
+    ...UNRESTRICTED,
+    covers: (target) =>
+      !EXEMPT.has(`${target.resource.group}/${target.resource.resource}`) &&
+      both.every((match) => matches(match, target)),
+    rules: () => webhookRules(constraints.resourceRules, narrowing.resourceRules ?? []),
+    objection({ request }) {
+      if (needsRequest && !both.every((match) => matches(match, request, request)))
+        return 'its resource rules leave the object out';
+      if (request.info.builtIn && hasSeveralVersions(request)) demandVersion(constraints.resourceRules, request);
+      return undefined;
+    },
+    manifestsOnly: isManifestsOnly(policy) || isManifestsOnly(binding),
+    objectSelectors: both
+      .map(({ objectSelector }) => requirementsOf(objectSelector))
+      .filter(({ length }) => length > 0),
+    namespaceSelector: namespaceSelectorOf(requirementsOf(constraints.namespaceSelector, narrowing.namespaceSelector)),
+    clusterSelector: requirementsOf(annotatedClusterSelector(binding)),
+  };
+}
+
+/** With only a target, names and scopes are not yet known, so the answer is whether it might match. */
+function matches(match: MatchResources, target: Target, request?: Request): boolean {
+  const { resourceRules = [], excludeResourceRules = [], matchPolicy } = match;
+  const fits = (rule: NamedRule, otherwise: boolean): boolean =>
+    fitsResource(rule, target) && fitsVersion(rule, target, matchPolicy) && (fitsObject(rule, request) ?? otherwise);
+  if (excludeResourceRules.some((rule) => fits(rule, false))) return false;
+  return resourceRules.length === 0 || resourceRules.some((rule) => fits(rule, true));
+}
+
+function fitsResource(
+  { operations, apiGroups, resources }: NamedRule,
+  { operation, resource, subResource, source, info }: Target,
+): boolean {
+  const fitsName = (text: string): boolean => {
+    const [name = '', sub = ''] = text.split('/');
+    return (
+      (has([name], resource.resource) || (source === 'manifest' && hasPlural(info, name))) && has([sub], subResource)
+    );
+  };
+  return has(operations, operation) && has(apiGroups, resource.group) && resources.some(fitsName);
+}
+
+/** Under `Equivalent`, another version of the same resource matches too. */
+function fitsVersion({ apiVersions }: NamedRule, target: Target, matchPolicy: MatchResources['matchPolicy']): boolean {
+  if (has(apiVersions, target.resource.version)) return true;
+  return (
+    matchPolicy !== 'Exact' &&
+    (!target.info.builtIn || versionsOf(target).some((version) => apiVersions.includes(version)))
+  );
+}
+
+function fitsObject({ resourceNames = [], scope = '*' }: NamedRule, request: Request | undefined): boolean | undefined {
+  if (resourceNames.length === 0 && scope === '*') return true;
+  if (request === undefined) return undefined;
+  const clusterScoped = request.namespace === '' || isNamespace(request);
+  return (
+    (scope === '*' || clusterScoped === (scope === 'Cluster')) &&
+    (resourceNames.length === 0 || resourceNames.includes(request.name))
+  );
+}
+
+function versionsOf({ info }: Target): string[] {
+  return builtInKinds().flatMap(({ group, kind, version }) =>
+    group === info.group && kind === info.kind ? [version] : [],
+  );
+}
+
+/** The versions of these differ in shape. Those of other kinds are near enough to be read as they come. */
+function hasSeveralVersions({ resource }: Target): boolean {
+  return resource.group === 'autoscaling' || resource.group === 'resource.k8s.io';
+}
+
+function demandVersion(rules: readonly NamedRule[], request: Request): void {
+  const fitting = rules.filter((rule) => fitsResource(rule, request));
+  if (fitting.some(({ apiVersions }) => has(apiVersions, request.resource.version))) return;
+  throw new UnknownError(`the object in version ${fitting[0]?.apiVersions[0]}, and only an API server can convert it`);
+}
+
+function webhookRules(constraints: readonly NamedRule[], narrowing: readonly NamedRule[]): ResourceRule[] {
+  const rules = constraints.flatMap(singleRules);
+  if (narrowing.length === 0) return rules;
+  return rules.flatMap((rule) => narrowing.flatMap(singleRules).flatMap((other) => overlap(rule, other) ?? []));
+}
+
+function singleRules({ apiGroups, apiVersions, resources, operations, scope = '*' }: NamedRule): ResourceRule[] {
+  const common = {
+    operations: OPERATIONS.filter((operation) => has(operations, operation)),
+    ...(scope !== '*' && { scope }),
+  };
+  return apiGroups.flatMap((group) =>
+    apiVersions.flatMap((version) => resources.map((resource) => ({ group, version, resource, ...common }))),
+  );
+}
+
+/** The policy's version stands, as that is the one its expressions read. */
+function overlap(rule: ResourceRule, other: ResourceRule): ResourceRule | undefined {
+  const narrower = (a: string, b: string): string | undefined => (a === '*' ? b : b === '*' || a === b ? a : undefined);
+  const [name = '', sub = ''] = rule.resource.split('/');
+  const [otherName = '', otherSub = ''] = other.resource.split('/');
+  const [group, resource, subResource] = [
+    narrower(rule.group, other.group),
+    narrower(name, otherName),
+    narrower(sub, otherSub),
+  ];
+  const operations = rule.operations.filter((operation) => other.operations.includes(operation));
+  if (group === undefined || resource === undefined || subResource === undefined || operations.length === 0)
+    return undefined;
+  return {
+    ...other,
+    ...rule,
+    group,
+    resource: subResource === '' ? resource : `${resource}/${subResource}`,
+    operations,
+  };
+}
