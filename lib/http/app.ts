@@ -1,0 +1,93 @@
+import { type Context, Hono } from 'hono';
+import type { PolicySet } from '../admission/policy-set.js';
+import { stringifyJson } from '../json/text.js';
+import { authenticate, requireClient } from './auth.js';
+import { readBody } from './body.js';
+import { batchRoute, checkRoute, mergeRoute } from './check-routes.js';
+import { type Call, type LogEntry, refusalEntry } from './log-entry.js';
+import openApi from './openapi.generated.json' with { type: 'json' };
+import { policiesRoute } from './policies-route.js';
+import { asProblem, DIGEST_HEADER, Problem, problemResponse } from './problem.js';
+import { reviewRoute } from './review-routes.js';
+import type { Route } from './route.js';
+
+export interface AppOptions {
+  /** Called once for each decision, and for each request that is refused. */
+  log?: ((entry: LogEntry) => void) | undefined;
+  /** The clock by which tokens and exceptions lapse, in milliseconds since the epoch. */
+  now?: (() => number) | undefined;
+  /** Adds `GET /metrics`, which answers a client with this text. */
+  metrics?: (() => Promise<string>) | undefined;
+}
+
+type Handler = (context: Context) => Response | Promise<Response>;
+
+export function createApp(policies: PolicySet, { log, now = Date.now, metrics }: AppOptions = {}): Hono {
+  const { digest } = policies;
+  const app = new Hono();
+  const respond = (body: string, type = 'application/json'): Response =>
+    new Response(body, { headers: { 'content-type': type, [DIGEST_HEADER]: digest } });
+
+  /** The token is judged before any of the body is read. */
+  function guarded(
+    route: string,
+    openToClusters: boolean,
+    answer: (context: Context, call: Call) => Promise<Response>,
+  ): Handler {
+    return async (context) => {
+      const call: Call = { route, now: now(), started: performance.now(), digest, caller: undefined };
+      try {
+        call.caller = authenticate(policies, context, call.now);
+        if (!openToClusters) requireClient(call.caller);
+        return await answer(context, call);
+      } catch (error) {
+        const problem = asProblem(error);
+        log?.(refusalEntry(call, problem, error));
+        return problemResponse(problem, digest);
+      }
+    };
+  }
+
+  function mount(method: 'GET' | 'POST', paths: string[], handler: Handler): void {
+    const notAllowed = new Problem(405, `this route takes ${method}`, { headers: { allow: method } });
+    // One handler for every method, as Hono answers fastest when only one matches.
+    app.on('ALL', paths, (context) => {
+      const used = context.req.method;
+      return used === method || (used === 'HEAD' && method === 'GET')
+        ? handler(context)
+        : problemResponse(notAllowed, digest);
+    });
+  }
+
+  function mountV1(
+    method: 'GET' | 'POST',
+    name: string,
+    route: Route,
+    { suffix = '', openToClusters = false } = {},
+  ): void {
+    const path = `/v1/${name}${suffix}`;
+    const handler = guarded(name, openToClusters, async (context, call) => {
+      const body = method === 'POST' ? await readBody(context) : '';
+      return respond(stringifyJson(route({ policies, context, call, body, log })));
+    });
+    mount(method, [path, `/t/:token${path}`], handler);
+  }
+
+  for (const phase of ['validate', 'mutate'] as const) {
+    mountV1('POST', phase, reviewRoute(phase, false), { openToClusters: true });
+    mountV1('POST', phase, reviewRoute(phase, true), { openToClusters: true, suffix: '/ns/:selector' });
+  }
+  mountV1('POST', 'check', checkRoute);
+  mountV1('POST', 'check/batch', batchRoute);
+  mountV1('POST', 'merge', mergeRoute);
+  mountV1('GET', 'policies', policiesRoute);
+  mount('GET', ['/healthz'], () => respond(JSON.stringify({ status: 'ok', digest })));
+  mount('GET', ['/openapi.json'], () => respond(JSON.stringify(openApi)));
+  if (metrics) {
+    const handler = guarded('metrics', false, async () => respond(await metrics(), 'text/plain; version=0.0.4'));
+    mount('GET', ['/metrics'], handler);
+  }
+  // The path may hold a token, so it is not repeated.
+  app.notFound(() => problemResponse(new Problem(404, 'no such route; /openapi.json lists them'), digest));
+  return app;
+}

@@ -1,0 +1,29 @@
+import type { Context } from 'hono';
+import type { Credential, PolicySet } from '../admission/policy-set.js';
+import { sha256Hex } from '../json/digest.js';
+import { Problem } from './problem.js';
+
+const MAX_TOKEN_LENGTH = 1024;
+const BEARER = /^bearer +(\S+)$/i;
+
+/** Who is calling. Undefined when no identities are loaded, so that anyone may. */
+export function authenticate(policies: PolicySet, context: Context, now: number): Credential | undefined {
+  if (policies.anonymous) return undefined;
+  const token = context.req.param('token') ?? BEARER.exec(context.req.header('authorization') ?? '')?.[1];
+  if (token === undefined)
+    throw unauthorized('send a token as "Authorization: Bearer TOKEN", or put /t/TOKEN before the path');
+  // The look-up is by hash, so its timing tells nothing of any token.
+  const credential = token.length > MAX_TOKEN_LENGTH ? undefined : policies.credentials.get(sha256Hex(token));
+  if (credential === undefined) throw unauthorized('the token is not known');
+  if (now >= credential.lapsesAt) throw unauthorized('the token has expired');
+  return credential;
+}
+
+/** The API server shows a cluster's token to any user whose write times out, so it opens as little as it can. */
+export function requireClient(caller: Credential | undefined): void {
+  if (caller?.cluster) throw new Problem(403, "a cluster's token opens only /v1/validate and /v1/mutate");
+}
+
+function unauthorized(detail: string): Problem {
+  return new Problem(401, detail, { headers: { 'www-authenticate': 'Bearer' } });
+}

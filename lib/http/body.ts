@@ -1,0 +1,23 @@
+import type { Context } from 'hono';
+import { bodyLimit } from 'hono/body-limit';
+import { Problem } from './problem.js';
+
+export const MAX_BODY_BYTES = 16 * 1024 * 1024;
+
+function tooLarge(): never {
+  throw new Problem(413, `the body is larger than the limit of ${MAX_BODY_BYTES} bytes (16 MB)`);
+}
+
+const countingLimit = bodyLimit({ maxSize: MAX_BODY_BYTES, onError: tooLarge });
+
+export function readBody(context: Context): Promise<string> {
+  const declared = context.req.header('content-length');
+  if (declared === undefined) return countingLimit(context, async () => {}).then(() => context.req.text(), cutShort);
+  // Counting needs a stream, which on Node costs more than the rest of a request.
+  if (Number(declared) > MAX_BODY_BYTES) tooLarge();
+  return context.req.raw.text().catch(cutShort);
+}
+
+function cutShort(error: unknown): never {
+  throw error instanceof Problem ? error : new Problem(400, 'the body did not arrive whole');
+}

@@ -1,0 +1,91 @@
+import type { Decision } from '../admission/decision.js';
+import { REQUEST_COST_LIMIT } from '../cel/budget.js';
+import { InputError, LimitError } from '../json/input-error.js';
+import { didYouMean } from '../json/suggestion.js';
+import { parseJson } from '../json/text.js';
+import { field, isObject, type Json, type JsonObject } from '../json/value.js';
+import { strategicMerge } from '../merge/strategic.js';
+import { type CheckItem, type CheckOptions, clusterNamed, decide } from '../review/check.js';
+import { decisionEntry } from './log-entry.js';
+import { asProblem, Problem } from './problem.js';
+import type { Exchange, Route } from './route.js';
+
+export const MAX_BATCH_ITEMS = 1000;
+
+const ITEM_FIELDS = ['object', 'oldObject', 'user', 'review'];
+const OPTION_FIELDS = ['cluster', 'explain'];
+
+export const checkRoute: Route = (exchange) => {
+  const sent = parseJson(exchange.body);
+  const isReview = field(sent, 'kind') === 'AdmissionReview';
+  const body = isReview ? { review: sent } : withFields(sent, [...ITEM_FIELDS, ...OPTION_FIELDS], 'the body');
+  return decideAndLog(exchange, itemIn(body), optionsIn(body, exchange)).decision;
+};
+
+export const batchRoute: Route = (exchange) => {
+  const body = withFields(parseJson(exchange.body), ['items', ...OPTION_FIELDS], 'the body');
+  const { items } = body;
+  if (!Array.isArray(items)) throw new InputError('items must be a list');
+  if (items.length > MAX_BATCH_ITEMS) throw new LimitError(`a batch holds at most ${MAX_BATCH_ITEMS} items; split it`);
+  const options = optionsIn(body, exchange);
+  let spent = 0;
+  const results = items.map((item, index): Decision => {
+    // Each item has a budget of its own, so that its answer does not depend on its company.
+    if (spent > REQUEST_COST_LIMIT)
+      throw new LimitError('the expressions of this batch are past the cost limit; split it');
+    try {
+      const { decision, cost } = decideAndLog(exchange, itemIn(withFields(item, ITEM_FIELDS, 'an item')), options);
+      spent += cost;
+      return decision;
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      throw new Problem(asProblem(error).status, `items[${index}]: ${error.message}`, { item: index });
+    }
+  });
+  return { allowed: results.every(({ allowed }) => allowed), results, digest: exchange.policies.digest };
+};
+
+export const mergeRoute: Route = ({ body, policies }) => {
+  const { original, patch } = withFields(parseJson(body), ['original', 'patch'], 'the body');
+  if (!isObject(original)) throw new InputError('original must be an object');
+  if (!isObject(patch)) throw new InputError('patch must be an object');
+  return { object: strategicMerge(original, patch, policies.schemas) };
+};
+
+function decideAndLog(
+  { policies, call, log }: Exchange,
+  item: CheckItem,
+  options: CheckOptions,
+): ReturnType<typeof decide> {
+  const started = performance.now();
+  const decided = decide(policies, item, options);
+  log?.(decisionEntry({ ...call, started }, decided.request, decided.decision));
+  return decided;
+}
+
+/** A misspelt `oldObject` would turn an update into a create, and pass it. */
+function withFields(value: Json, names: readonly string[], what: string): JsonObject {
+  if (!isObject(value)) throw new InputError(`${what} must be a JSON object`);
+  const unknown = Object.keys(value)
+    .find((key) => !names.includes(key))
+    ?.slice(0, 100);
+  if (unknown === undefined) return value;
+  throw new InputError(
+    `unknown field ${JSON.stringify(unknown)}${didYouMean(unknown, names) || `; the fields are ${names.join(', ')}`}`,
+  );
+}
+
+function itemIn(body: JsonObject): CheckItem {
+  const wrong = ITEM_FIELDS.find((name) => !isObject(field(body, name) ?? {}));
+  if (wrong !== undefined) throw new InputError(`${wrong} must be an object`);
+  if (body.object === undefined && !body.review)
+    throw new InputError('object is required; to ask about a DELETE, send it as null');
+  return body as CheckItem;
+}
+
+function optionsIn({ cluster = null, explain = false }: JsonObject, { call, policies }: Exchange): CheckOptions {
+  if (cluster !== null && typeof cluster !== 'string')
+    throw new InputError('cluster must be the name of a Cluster document');
+  if (typeof explain !== 'boolean') throw new InputError('explain must be true or false');
+  return { now: call.now, cluster: clusterNamed(policies, cluster ?? undefined)?.name, explain };
+}

@@ -1,0 +1,94 @@
+import type { Decision } from '../admission/decision.js';
+import type { Credential } from '../admission/policy-set.js';
+import type { Request } from '../admission/request.js';
+import { field } from '../json/value.js';
+import type { Problem } from './problem.js';
+
+/** One line of the log. It holds names only: no message, value, token or URL. */
+export interface LogEntry {
+  time: number;
+  route: string;
+  verdict: 'allowed' | 'denied' | 'refused' | 'error';
+  cluster?: string | undefined;
+  client?: string | undefined;
+  uid?: string | undefined;
+  operation?: string | undefined;
+  kind?: string | undefined;
+  namespace?: string | undefined;
+  name?: string | undefined;
+  user?: string | undefined;
+  /** Those that found or changed something. */
+  policies?: string[];
+  skipped?: string[] | undefined;
+  exceptions?: string[] | undefined;
+  /** The HTTP status of a request that got no decision. */
+  status?: number;
+  /** The class and origin of an internal error. */
+  error?: string | undefined;
+  durationMs: number;
+  digest: string;
+}
+
+/** What is known of a request before its body is read. */
+export interface Call {
+  readonly route: string;
+  readonly now: number;
+  readonly started: number;
+  readonly digest: string;
+  caller: Credential | undefined;
+}
+
+type Outcome = Pick<Decision, 'findings' | 'mutations' | 'skipped' | 'exceptions'>;
+
+const MAX_NAME_LENGTH = 512;
+
+const clip = (text: unknown): string | undefined =>
+  typeof text === 'string' && text !== '' ? text.slice(0, MAX_NAME_LENGTH) : undefined;
+const since = (started: number): number => Math.round((performance.now() - started) * 1000) / 1000;
+
+export function decisionEntry(
+  call: Call,
+  request: Request | undefined,
+  { findings, mutations, skipped, exceptions }: Outcome,
+): LogEntry {
+  const acted = findings.length + mutations.length > 0;
+  return {
+    time: call.now,
+    route: call.route,
+    verdict: findings.some(({ action }) => action === 'Deny') ? 'denied' : 'allowed',
+    cluster: (request ?? call.caller)?.cluster?.name,
+    client: call.caller?.cluster ? undefined : call.caller?.name,
+    uid: clip(request?.attributes.uid),
+    operation: request?.operation,
+    kind: clip(request?.kind.kind),
+    namespace: clip(request?.namespace),
+    name: clip(request?.name),
+    user: clip(field(request?.attributes.userInfo, 'username')),
+    policies: acted ? [...new Set([...mutations, ...findings].map(({ policy }) => policy))] : [],
+    skipped: skipped.length > 0 ? skipped.map(({ policy }) => policy) : undefined,
+    exceptions: exceptions.length > 0 ? [...new Set(exceptions.map(({ exception }) => exception))] : undefined,
+    durationMs: since(call.started),
+    digest: call.digest,
+  };
+}
+
+export function refusalEntry(call: Call, { status }: Problem, cause: unknown): LogEntry {
+  return {
+    time: call.now,
+    route: call.route,
+    verdict: status < 500 ? 'refused' : 'error',
+    cluster: call.caller?.cluster?.name,
+    client: call.caller?.cluster ? undefined : call.caller?.name,
+    status,
+    error: status < 500 ? undefined : origin(cause),
+    durationMs: since(call.started),
+    digest: call.digest,
+  };
+}
+
+/** An error's message may quote the request, so only its class and first frame are logged. */
+function origin(error: unknown): string {
+  if (!(error instanceof Error)) return 'unknown';
+  const frames = error.stack?.slice(error.stack.indexOf(error.message) + error.message.length);
+  return `${error.name} ${frames?.trim().split('\n')[0] ?? ''}`.trim();
+}

@@ -1,0 +1,42 @@
+import { formatSelector } from '../kube/selector.js';
+import { clusterNamed } from '../review/check.js';
+import { planWebhooks, policiesFor } from '../review/webhook-plan.js';
+import type { Route } from './route.js';
+
+/** What is loaded, and what of it applies to each cluster. Never a token's hash. */
+export const policiesRoute: Route = ({ policies, context, call }) => {
+  const only = clusterNamed(policies, context.req.query('cluster'));
+  // Most clusters of a fleet have the same policies, and planning webhooks is the costly part.
+  const webhookDigests = new Map<string, string>();
+  const positions = new Map(policies.listed.map((policy, index) => [policy, index]));
+  const clusters = (only ? [only] : [...policies.clusters.values()]).map((cluster) => {
+    const applying = policiesFor(policies, cluster);
+    const id = applying.map((policy) => positions.get(policy)).join();
+    const webhookDigest = webhookDigests.get(id) ?? planWebhooks(applying).digest;
+    webhookDigests.set(id, webhookDigest);
+    return { ...cluster, policies: [...new Set(applying.map(({ name }) => name))], webhookDigest };
+  });
+
+  return {
+    digest: policies.digest,
+    policies: policies.listed.map(({ name, kind, action, failurePolicy, scope, validate }) => ({
+      name,
+      kind,
+      action: validate ? action : 'Mutate',
+      failurePolicy,
+      manifestsOnly: scope.manifestsOnly,
+      clusterSelector: formatSelector(scope.clusterSelector) || undefined,
+      namespaceSelector: formatSelector(scope.namespaceSelector.requirements) || undefined,
+    })),
+    exceptions: policies.exceptions.map(({ name, policies, reason, expires, lapsesAt }) => ({
+      name,
+      policies,
+      reason,
+      expires,
+      lapsed: call.now >= lapsesAt,
+    })),
+    clusters,
+    clients: policies.clients,
+    warnings: policies.warnings,
+  };
+};
