@@ -1,0 +1,63 @@
+import { readdirSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Option } from 'commander';
+import type { PolicySet } from '../admission/policy-set.js';
+import { checkPolicies } from '../config/load.js';
+import { InputError } from '../json/input-error.js';
+import { didYouMean } from '../json/suggestion.js';
+import type { JsonObject } from '../json/value.js';
+import { parseManifests } from '../manifests/parse.js';
+import { filesBelow, isDocumentFile, isFolder, readText } from './files.js';
+import type { Session } from './session.js';
+import { warn } from './terminal.js';
+
+const DEFAULT_POLICIES = ['kubernetes', 'kruise', 'eck', 'kubekey'].map((name) => `pack:${name}`);
+
+export function policiesOption(): Option {
+  const description = `a file, a folder or pack:NAME; repeatable (default: ${DEFAULT_POLICIES.join(' ')})`;
+  return new Option('-p, --policies <source>', description).argParser((source, earlier: string[] = []) => [
+    ...earlier,
+    source,
+  ]);
+}
+
+/** The documents of each source. A file that two sources share is read once. */
+export function readPolicyDocuments(sources: readonly string[] | undefined, session: Session): JsonObject[] {
+  const seen = new Set<string>();
+  return (sources ?? DEFAULT_POLICIES).flatMap((source) => {
+    const path = source.startsWith('pack:') ? packFolder(source.slice('pack:'.length), session) : source;
+    const files = isFolder(path) ? filesBelow(path).filter(isDocumentFile) : [path];
+    const fresh = files.filter(
+      (file) => seen.size < seen.add(file.startsWith('/dev/') ? file : realpathSync(file)).size,
+    );
+    const documents = fresh.flatMap((file) =>
+      parseManifests(readText(file), path === source ? file : source + file.slice(path.length)),
+    );
+    // With nothing to enforce, everything would pass.
+    if (documents.length === 0 && fresh.length === files.length)
+      throw new InputError('holds no policy documents', { file: source });
+    return documents;
+  });
+}
+
+/** Loads the policies, and prints what loading has to say. */
+export function readCheckedPolicies(
+  sources: readonly string[] | undefined,
+  session: Session,
+): ReturnType<typeof checkPolicies> {
+  const loaded = checkPolicies(readPolicyDocuments(sources, session));
+  for (const warning of loaded.policies.warnings) warn(warning);
+  return loaded;
+}
+
+export function readPolicies(sources: readonly string[] | undefined, session: Session): PolicySet {
+  return readCheckedPolicies(sources, session).policies;
+}
+
+function packFolder(name: string, { packageRoot }: Session): string {
+  const root = fileURLToPath(new URL('lib/packs', packageRoot));
+  const packs = readdirSync(root);
+  if (packs.includes(name)) return join(root, name);
+  throw new InputError(`there is no pack ${name}${didYouMean(name, packs) || `; the packs are ${packs.join(', ')}`}`);
+}

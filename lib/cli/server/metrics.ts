@@ -1,0 +1,47 @@
+import type { LogEntry } from '../../http/log-entry.js';
+
+export interface Metrics {
+  record(entry: LogEntry): void;
+  /** In Prometheus' text format. */
+  render(): Promise<string>;
+}
+
+/** Every label's value comes from the routes or the policies, never from a request, so the series are bounded. */
+export async function createMetrics(digest: string): Promise<Metrics> {
+  const { Counter, Gauge, Histogram, Registry } = await import('prom-client');
+  const registry = new Registry();
+  const registers = [registry];
+  const requests = new Counter({
+    name: 'usher_requests_total',
+    help: 'Decisions and refused requests.',
+    labelNames: ['route', 'cluster', 'verdict'],
+    registers,
+  });
+  const acted = new Counter({
+    name: 'usher_policy_hits_total',
+    help: 'Decisions in which a policy found or changed something.',
+    labelNames: ['policy'],
+    registers,
+  });
+  const duration = new Histogram({
+    name: 'usher_request_duration_seconds',
+    help: 'From the headers of a request to its decision.',
+    buckets: [0.0005, 0.001, 0.005, 0.025, 0.1, 0.5, 2],
+    registers,
+  });
+  new Gauge({
+    name: 'usher_policies_info',
+    help: 'The digest of the policies.',
+    labelNames: ['digest'],
+    registers,
+  }).set({ digest }, 1);
+
+  return {
+    record({ route, cluster = '', verdict, policies = [], durationMs }) {
+      requests.inc({ route, cluster, verdict });
+      duration.observe(durationMs / 1000);
+      for (const policy of policies) acted.inc({ policy });
+    },
+    render: () => registry.metrics(),
+  };
+}
