@@ -37,11 +37,6 @@ export function withDefaults(object: JsonObject, info: KindInfo): JsonObject {
   return isObject(metadata) && type ? { ...object, metadata: defaultValue(metadata, type, false) } : object;
 }
 
-/** The same for a part of an object, such as one item of a list. */
-export function withTypeDefaults(value: Json, type: FieldType): Json {
-  return defaultValue(value, type, false);
-}
-
 function defaultValue(value: Json, type: FieldType, rounds: boolean): Json {
   if (value === null) return zeroOf(type);
   if (type.kind === 'quantity') return spellQuantity(value, false);

@@ -3,7 +3,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-endpoint-slice-address-type
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [EndpointSlice]
@@ -15,7 +15,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-ip-address-parent
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [IPAddress]
@@ -27,7 +27,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-service-cidr
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [ServiceCIDR]

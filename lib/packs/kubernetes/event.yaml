@@ -3,7 +3,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-event
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [Event.events.k8s.io]

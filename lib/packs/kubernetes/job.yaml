@@ -4,7 +4,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-job-spec
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [Job]
@@ -21,7 +21,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-job-template
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [Job]
@@ -36,7 +36,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-job-suspended-template
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [Job]
@@ -61,7 +61,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-job-generated-labels
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [Job]
@@ -81,7 +81,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-job-completions
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [Job]
@@ -96,7 +96,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-job-indexed-completions
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [Job]

@@ -3,7 +3,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-node-identity
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [Node]
@@ -17,7 +17,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-node-pod-ranges
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [Node]

@@ -4,7 +4,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-service-cluster-ip
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [Service]
@@ -18,7 +18,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-service-cluster-ips
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [Service]
@@ -38,7 +38,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-service-ip-families
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [Service]
@@ -55,12 +55,29 @@ spec:
   fields:
     spec.ipFamilies: AppendOnly
 ---
+apiVersion: usher/v1
+kind: UpdatePolicy
+metadata:
+  name: kubernetes-service-headless-families
+  annotations: { usher/applies-to: manifests }
+spec:
+  match:
+    kinds: [Service]
+    conditions:
+      - object.spec.?clusterIP.orValue('') == 'None'
+      - object.spec.?clusterIP == oldObject.spec.?clusterIP
+      - object.spec.?ipFamilyPolicy.orValue('SingleStack') != 'SingleStack'
+      - object.spec.?ipFamilies.orValue([]).size() < oldObject.spec.?ipFamilies.orValue([]).size()
+  message: Set ipFamilyPolicy to SingleStack to give up the second family.
+  fields:
+    spec.ipFamilies: AppendOnly
+---
 # Leaving out "clusterIP: None" keeps it.
 apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-service-headless-type
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [Service]
@@ -76,7 +93,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-service-load-balancer-class
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [Service]
@@ -90,7 +107,7 @@ apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
   name: kubernetes-service-health-check-port
-  annotations: {usher/applies-to: manifests}
+  annotations: { usher/applies-to: manifests }
 spec:
   match:
     kinds: [Service]

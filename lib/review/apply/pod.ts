@@ -1,11 +1,13 @@
 import { field, type Json, type JsonObject, listAt, objectAt } from '../../json/value.js';
 import { changeAt } from '../../kube/defaults/defaulter.js';
+import { withAppArmorFields, withLabelKeysResolved } from './new-pod.js';
 import { carryOver, type Strategy } from './strategy.js';
 
 const NODE_FAULTS = ['node.kubernetes.io/not-ready', 'node.kubernetes.io/unreachable'];
 
-/** Two admission plugins that are on by default put back, on every update, what they added to a new pod. */
 export const POD_STRATEGY: Strategy = {
+  create: (pod) => withLabelKeysResolved(withAppArmorFields(pod)),
+  // Two admission plugins that are on by default put back, on every update, what they added to a new pod.
   update: (pod, stored) => {
     const old = objectAt(stored, ['spec']);
     return changeAt(pod, 'spec', (spec) =>

@@ -32,13 +32,18 @@ function getsNodePorts(spec: JsonObject): boolean {
   return hasNodePorts(spec) && (spec.type === 'NodePort' || spec.allocateLoadBalancerNodePorts === true);
 }
 
-function withFirstAddresses(spec: JsonObject): JsonObject {
-  const { clusterIP } = spec;
-  const ipFamilyPolicy = clusterIP === 'None' && spec.selector === undefined ? 'RequireDualStack' : 'SingleStack';
-  if (typeof clusterIP !== 'string') return { ipFamilyPolicy, ...spec };
-  const addressed = { ipFamilyPolicy, clusterIPs: [clusterIP], ...spec };
-  if (clusterIP === 'None') return addressed;
-  return { ipFamilies: listAt(addressed, ['clusterIPs']).map(familyOf), ...addressed };
+/** Which family the cluster gives first cannot be known, and IPv4 is by far the likelier. */
+function withFirstAddresses(given: JsonObject): JsonObject {
+  const { clusterIP } = given;
+  const spec: JsonObject = {
+    ipFamilyPolicy: clusterIP === 'None' && given.selector === undefined ? 'RequireDualStack' : 'SingleStack',
+    ...(typeof clusterIP === 'string' && { clusterIPs: [clusterIP] }),
+    ...given,
+  };
+  const families = spec.ipFamilies ? listAt(spec, ['ipFamilies']) : listAt(spec, ['clusterIPs']).map(familyOf);
+  const [first = 'IPv4', second] = families;
+  const both = second !== undefined || spec.ipFamilyPolicy === 'RequireDualStack';
+  return { ...spec, ipFamilies: both ? [first, second ?? (first === 'IPv4' ? 'IPv6' : 'IPv4')] : [first] };
 }
 
 function familyOf(address: Json): string {

@@ -1,5 +1,5 @@
 import { fieldAt, type JsonObject, objectAt, stringAt, withFieldAt } from '../../json/value.js';
-import { changeAt, fillAt } from '../../kube/defaults/defaulter.js';
+import { changeAt, changeEach, fillAt } from '../../kube/defaults/defaulter.js';
 import { type KindInfo, qualifiedKind } from '../../schema/kind.js';
 import { CLAIM_STRATEGY } from './claim.js';
 import { POD_STRATEGY } from './pod.js';
@@ -11,6 +11,7 @@ const STRATEGIES = new Map<string, Strategy>([
   ['Service', SERVICE_STRATEGY],
   ['PersistentVolumeClaim', CLAIM_STRATEGY],
   ['Job.batch', { create: withJobNameLabels }],
+  ['ServiceAccount', { create: withSecretNamesOnly, update: withSecretNamesOnly }],
   ['Namespace', ignoringChangesTo(['spec', 'finalizers'])],
   ['CertificateSigningRequest.certificates.k8s.io', ignoringChangesTo(['spec'])],
   ['CustomResourceDefinition.apiextensions.k8s.io', { assumeStatus: establishedStatus }],
@@ -34,6 +35,10 @@ function withJobNameLabels(job: JsonObject): JsonObject {
       changeAt(template, 'metadata', (metadata) => fillAt(metadata, 'labels', labels)),
     ),
   );
+}
+
+function withSecretNamesOnly(account: JsonObject): JsonObject {
+  return changeEach(account, 'secrets', (secret) => withFieldAt({}, ['name'], secret.name));
 }
 
 function establishedStatus(definition: JsonObject): JsonObject {

@@ -1,0 +1,39 @@
+// What docs/upgrades.md says cannot be known offline, and so no disagreement with the server.
+import type { PatchOperation } from '../../../lib/json/patch.js';
+import { fieldAt, jsonEqual } from '../../../lib/json/value.js';
+
+const CHOSEN_BY_SERVER = [
+  ['spec', 'clusterIP'],
+  ['spec', 'clusterIPs'],
+  ['spec', 'healthCheckNodePort'],
+  ['spec', 'selector'],
+  ['spec', 'template', 'metadata', 'labels', 'controller-uid'],
+  ['spec', 'template', 'metadata', 'labels', 'batch.kubernetes.io/controller-uid'],
+];
+
+const BEHIND_A_GATE = new RegExp(
+  `/(${[
+    ...['hostnameOverride', 'restartPolicyRules', 'stopSignal', 'fileKeyRef', 'podCertificate', 'clusterTrustBundle'],
+    ...[String.raw`volumes/\d+/image`, 'lifecycle', 'maxUnavailable', 'tolerance', 'configSource'],
+    ...['dataSourceRef', 'nodeAllocatableUpdatePeriodSeconds', 'extendedResourceName', 'sharedCounters'],
+    ...['perDeviceNodeSelection', String.raw`devices/(\d+|requests)/.*`],
+  ].join('|')})$`,
+);
+
+/** Whether an edit spells out the very value that the server chose, which the previous manifest cannot tell. */
+export function spellsServersChoice(edited, manifest, live) {
+  return CHOSEN_BY_SERVER.some((keys) => {
+    const spelled = fieldAt(edited, keys);
+    return fieldAt(manifest, keys) === undefined && spelled !== undefined && jsonEqual(spelled, fieldAt(live, keys));
+  });
+}
+
+/** Of a step from the predicted object to the server's: whether it drops a field whose feature gate is off. */
+export function dropsGatedField({ op, path }: PatchOperation) {
+  return op === 'remove' && BEHIND_A_GATE.test(path);
+}
+
+/** Of such a step: whether it allocates an address or a port. */
+export function allocates({ op, path }: PatchOperation) {
+  return op === 'add' && /\/(clusterIPs?|ipFamilies|nodePort|healthCheckNodePort)(\/1)?$/.test(path);
+}
