@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Cluster } from '../e2e/cluster.js';
 import { eventually } from '../e2e/processes.js';
 import { sample, spelled } from './evaluate.js';
@@ -8,23 +10,26 @@ const GROUP = '/apis/admissionregistration.k8s.io/v1';
  * What the API server makes of each expression over the sample pod: its value as text, `error`, or `refused` if a
  * policy cannot hold it. One policy holds them all as messages, and the field manager of a dry run picks one.
  */
-export async function askCluster(cluster: Cluster, expressions: string[]) {
+export async function askCluster(cluster: Cluster, expressions: string[], { stored = false } = {}) {
   const refused = new Set<number>();
-  const create = () =>
-    cluster.api('POST', `${GROUP}/validatingadmissionpolicies`, {
-      metadata: { name: 'cel' },
-      spec: {
-        matchConstraints: {
-          resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['pods'] }],
-        },
-        validations: expressions.map((expression, i) => {
-          const other = `request.options.fieldManager != 'case-${i}'`;
-          const value = refused.has(i) ? "'refused'" : spelled(expression);
-          return { expression: other, message: 'error', messageExpression: `${other} ? '' : ${value}` };
-        }),
+  const policy = () => ({
+    apiVersion: 'admissionregistration.k8s.io/v1',
+    kind: 'ValidatingAdmissionPolicy',
+    metadata: { name: 'cel' },
+    spec: {
+      matchConstraints: {
+        resourceRules: [{ apiGroups: [''], apiVersions: ['v1'], operations: ['CREATE'], resources: ['pods'] }],
       },
-    });
-  for (const { field } of (await create()).body.details?.causes ?? []) refused.add(Number(/\d+/.exec(field)));
+      validations: expressions.map((expression, i) => {
+        const other = `request.options.fieldManager != 'case-${i}'`;
+        const value = refused.has(i) ? "'refused'" : spelled(expression);
+        return { expression: other, message: 'error', messageExpression: `${other} ? '' : ${value}` };
+      }),
+    },
+  });
+  const create = () => cluster.api('POST', `${GROUP}/validatingadmissionpolicies`, policy());
+  if (stored) await store(cluster, policy());
+  else for (const { field } of (await create()).body.details?.causes ?? []) refused.add(Number(/\d+/.exec(field)));
   if (refused.size > 0) await create();
   await cluster.api('POST', `${GROUP}/validatingadmissionpolicybindings`, {
     metadata: { name: 'cel' },
@@ -40,4 +45,13 @@ export async function askCluster(cluster: Cluster, expressions: string[]) {
   const answers: (string | undefined)[] = [];
   for (const i of expressions.keys()) answers.push(await answer(i));
   return answers;
+}
+
+/** An API server runs its newest library only in policies that it finds in storage, as it would after a rollback. */
+async function store(cluster: Cluster, policy: object) {
+  const log = readFileSync(join(cluster.folder, 'etcd.log'), 'utf8');
+  const [, port] = /client URLs = http:\/\/127\.0\.0\.1:(\d+)/.exec(log) ?? [];
+  const value = Buffer.from(JSON.stringify(policy)).toString('base64');
+  const body = JSON.stringify({ key: btoa('/registry/validatingadmissionpolicies/cel'), value });
+  await fetch(`http://127.0.0.1:${port}/v3/kv/put`, { method: 'POST', body });
 }

@@ -44,3 +44,12 @@ export function answerOf(source: string) {
     throw error;
   }
 }
+
+export function thrownBy(action: () => unknown) {
+  try {
+    action();
+  } catch (error) {
+    return error;
+  }
+  throw new Error('nothing was thrown');
+}

@@ -6,34 +6,24 @@ import { Bytes, type Int, isDouble, isInt, isList, isString, Uint } from '../val
 const isUint = instanceOf(Uint);
 const isBytes = instanceOf(Bytes);
 
-// A bigint or a boxed number is made on the heap.
-const BOXING_COST = 8;
-
 function integers(
   name: string,
   small: (a: number, b: number) => number,
   large: (a: bigint, b: bigint) => bigint,
 ): Overload[] {
   return [
-    overload(name, [isInt, isInt], (a, b, budget): Int => {
+    overload(name, [isInt, isInt], (a, b): Int => {
       // Adding zero turns -0 into 0. Overflow and division by zero are left to the exact path.
       const result = typeof a === 'number' && typeof b === 'number' ? small(a, b) + 0 : undefined;
       if (result !== undefined && Number.isSafeInteger(result)) return result;
-      budget.charge(BOXING_COST);
       return checkedInt(large(BigInt(a), BigInt(b)));
     }),
-    overload(name, [isUint, isUint], (a, b, budget) => {
-      budget.charge(BOXING_COST);
-      return checkedUint(large(a.value, b.value));
-    }),
+    overload(name, [isUint, isUint], (a, b) => checkedUint(large(a.value, b.value))),
   ];
 }
 
 function doubles(name: string, operate: (a: number, b: number) => number): Overload {
-  return overload(name, [isDouble, isDouble], (a, b, budget) => {
-    budget.charge(BOXING_COST);
-    return double(operate(doubleValue(a), doubleValue(b)));
-  });
+  return overload(name, [isDouble, isDouble], (a, b) => double(operate(doubleValue(a), doubleValue(b))));
 }
 
 function divide(a: bigint, b: bigint): bigint {

@@ -38,7 +38,7 @@ export const OVERLOADS: readonly Overload[] = [
 ].flat();
 
 const BY_NAME = new Map<string, Overload[]>();
-for (const overload of OVERLOADS) BY_NAME.set(overload.name, [...overloadsNamed(overload.name), overload]);
+for (const overload of OVERLOADS) BY_NAME.set(overload.name, overloadsNamed(overload.name).concat(overload));
 
 export function overloadsNamed(name: string): readonly Overload[] {
   return BY_NAME.get(name) ?? [];

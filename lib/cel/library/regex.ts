@@ -3,7 +3,8 @@ import { boundedCache } from '../bounded-cache.js';
 import type { Budget } from '../budget.js';
 import { CelError } from '../errors.js';
 import { type Overload, overload } from '../overload.js';
-import { estimatedSize, Pattern } from '../pattern.js';
+import { estimatedSize } from '../regex/linear.js';
+import { Pattern } from '../regex/pattern.js';
 import { type CelValue, isInt, isString } from '../values.js';
 
 function regexOverloads(patternOf: (source: string, budget: Budget) => Pattern): Overload[] {
@@ -24,10 +25,13 @@ function regexOverloads(patternOf: (source: string, budget: Budget) => Pattern):
 
 const COMPILE_COST = 2000;
 const INSTRUCTION_COST = 200;
+const WIDE_RANGE_COST = 100_000;
 
 /** Null for a bad pattern. The reason is dropped, as it quotes the pattern. */
 function compileComputed(source: string, budget: Budget): Pattern | null {
-  budget.charge(COMPILE_COST + INSTRUCTION_COST * estimatedSize(source));
+  // Ignoring case over a wide range of characters is worked out one character at a time.
+  const wideRanges = source.includes('(?') ? (source.match(/-(?:\\x\{|[\u0100-\uffff])/g)?.length ?? 0) : 0;
+  budget.charge(COMPILE_COST + INSTRUCTION_COST * estimatedSize(source) + WIDE_RANGE_COST * wideRanges);
   try {
     return new Pattern(source);
   } catch {

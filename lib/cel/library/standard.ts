@@ -12,7 +12,7 @@ export function chargeCounting(text: string, budget: Budget): void {
 
 /** The engine's search slows down with the length of what it looks for, on text that nearly matches. */
 export function chargeSearch(text: string, part: string, budget: Budget): void {
-  budget.chargeScan(text.length * (2 + (Math.min(part.length, text.length) >> 3)));
+  budget.chargeScan(text.length * (4 + (Math.min(part.length, text.length) >> 3)));
 }
 
 export const STANDARD: readonly Overload[] = [

@@ -33,7 +33,7 @@ class Url extends KubernetesValue {
   }
 
   override get length(): number {
-    return 64 * this.textLength;
+    return 128 * this.textLength;
   }
 
   override equals(other: this): boolean {

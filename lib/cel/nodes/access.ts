@@ -83,7 +83,7 @@ function compileStep(link: Select | Index, compiler: Compiler): Step {
   else compiler.weigh(2);
   return {
     key,
-    field: typeof constant === 'string' && !(constant in Object.prototype) ? asKey(constant) : undefined,
+    field: typeof constant === 'string' && !(constant in Object.prototype) ? constant : undefined,
     label: constant === undefined || typeof constant === 'object' ? '' : `: ${constant}`,
   };
 }
@@ -120,9 +120,4 @@ export function wrap(outcome: Outcome): Outcome {
 
 function unwrap(outcome: Outcome): Outcome | undefined {
   return outcome instanceof Optional ? outcome.value : outcome;
-}
-
-/** The engine's own copy of a property name, with which lookups are faster than with a slice of the source. */
-export function asKey(name: string): string {
-  return Object.keys({ [name]: true })[0] ?? name;
 }

@@ -30,7 +30,7 @@ function unaryCall(name: string, overloads: readonly Overload[], argument: Code)
     if (value instanceof Failure) return value;
     try {
       for (const { parameters, run } of overloads) {
-        if ((parameters[0] as Guard<CelValue>)(value)) return run(value, frame.budget);
+        if ((parameters[0] as Guard<CelValue>)(value)) return paidFor(run(value, frame.budget), frame.budget);
       }
     } catch (thrown) {
       return frame.budget.recover(thrown);
@@ -48,7 +48,7 @@ function binaryCall(name: string, overloads: readonly Overload[], first: Code, s
     try {
       for (const { parameters, run } of overloads) {
         if ((parameters[0] as Guard<CelValue>)(a) && (parameters[1] as Guard<CelValue>)(b)) {
-          return run(a, b, frame.budget);
+          return paidFor(run(a, b, frame.budget), frame.budget);
         }
       }
     } catch (thrown) {
@@ -58,10 +58,18 @@ function binaryCall(name: string, overloads: readonly Overload[], first: Code, s
   };
 }
 
+// The memory of a small object, such as an optional or a timestamp.
+const BOXING_COST = 16;
+
+function paidFor(result: CelValue, budget: Budget): CelValue {
+  if (typeof result === 'object' || typeof result === 'bigint') budget.charge(BOXING_COST);
+  return result;
+}
+
 function dispatch(name: string, overloads: readonly Overload[], values: CelValue[], budget: Budget): Outcome {
   const match = overloads.find(({ parameters }) => parameters.every((accepts, i) => accepts(values[i] ?? null)));
   try {
-    return match === undefined ? noOverload(name, ...values) : match.run(...values, budget);
+    return match === undefined ? noOverload(name, ...values) : paidFor(match.run(...values, budget), budget);
   } catch (thrown) {
     return budget.recover(thrown);
   }

@@ -4,7 +4,7 @@ import { CelError, Failure } from '../errors.js';
 import { overloadsNamed, TYPE_NAMES } from '../library/environment.js';
 import { dottedName, type Expr } from '../syntax/tree.js';
 import { CelType, type CelValue } from '../values.js';
-import { asKey, compileAccess } from './access.js';
+import { compileAccess } from './access.js';
 import type { Body, Code, Compiler } from './code.js';
 import { compileCall } from './functions.js';
 import { compileList, compileMap } from './literals.js';
@@ -16,6 +16,8 @@ export interface Declarations {
   /** Closes a variable's fields: with `{variables: ['a']}`, `variables.b` is refused. */
   members?: Readonly<Record<string, readonly string[]>>;
 }
+
+const TYPE_SUFFIXES = new Set([...TYPE_NAMES].map((name) => name.split('.').at(-1)));
 
 // What the constants of one expression may cost to work out at load. The rest is left to run time.
 const FOLDING_ALLOWANCE = EXPRESSION_COST_LIMIT / 20;
@@ -33,20 +35,19 @@ export class TreeCompiler implements Compiler {
   private readonly foldingBudget = new Budget();
 
   constructor(private readonly declarations: Declarations) {
+    // As if back in an expression that has just this much left.
     this.foldingBudget.leave(FOLDING_ALLOWANCE);
   }
 
   compile(expr: Expr): Code {
+    if (expr.kind === 'literal') return this.constant(expr.value);
     const { outermostRead, weight } = this;
     this.outermostRead = Number.POSITIVE_INFINITY;
     const code = this.compileNode(expr);
     const value = this.outermostRead >= this.locals.length ? this.fold(code) : undefined;
     this.outermostRead = Math.min(outermostRead, this.outermostRead);
-    this.weight = (value === undefined ? this.weight : weight) + 1;
-    if (value === undefined) return code;
-    const constant = (): CelValue => value;
-    this.constants.set(constant, value);
-    return constant;
+    this.weight = value === undefined ? this.weight + 1 : weight;
+    return value === undefined ? code : this.constant(value);
   }
 
   constantOf(code: Code): CelValue | undefined {
@@ -74,14 +75,19 @@ export class TreeCompiler implements Compiler {
     this.weight += units;
   }
 
-  private compileNode(expr: Expr): Code {
+  private constant(value: CelValue): Code {
+    const code = (): CelValue => value;
+    this.constants.set(code, value);
+    this.weight++;
+    return code;
+  }
+
+  private compileNode(expr: Exclude<Expr, { kind: 'literal' }>): Code {
     switch (expr.kind) {
-      case 'literal':
-        return () => expr.value;
       case 'name':
         return this.compileName(expr.name);
       case 'select': {
-        const name = dottedName(expr);
+        const name = TYPE_SUFFIXES.has(expr.field) ? dottedName(expr) : undefined;
         return name !== undefined && TYPE_NAMES.has(name) ? this.compileName(name) : compileAccess(expr, this);
       }
       case 'index':
@@ -120,10 +126,10 @@ export class TreeCompiler implements Compiler {
     if (this.declarations.variables.includes(name)) {
       this.outermostRead = -1;
       this.uses.add(name);
-      const key = asKey(name);
+
       return (frame) => {
-        const value = frame.bindings[key];
-        return value === undefined ? new CelError(`no such attribute: ${key}`) : value;
+        const value = frame.bindings[name];
+        return value === undefined ? new CelError(`no such attribute: ${name}`) : value;
       };
     }
     if (TYPE_NAMES.has(name)) return () => new CelType(name);

@@ -25,7 +25,7 @@ export function compileCall(call: Call, compiler: Compiler): Code {
     name,
     codes.map((code) => compiler.constantOf(code)),
   );
-  const code = callCode(name.replace(/^\./, ''), special ?? overloads, codes);
+  const code = callCode(bareName(name), special ?? overloads, codes);
   compiler.weigh(CALL_COST);
   if (CONVERSIONS.has(name) && args[0]?.kind === 'literal') {
     const outcome = code({ bindings: {}, budget: new Budget(), slots: [] });
@@ -36,7 +36,7 @@ export function compileCall(call: Call, compiler: Compiler): Code {
 
 function refuse({ name, args }: Call, compiler: Compiler): never {
   const receiver = name.startsWith('.') ? args[0] : undefined;
-  const bare = name.replace(/^\./, '');
+  const bare = bareName(name);
   const arities = aritiesOf(name);
   if (arities.length > 0) {
     const receivers = receiver === undefined ? 0 : 1;
@@ -52,6 +52,10 @@ function refuse({ name, args }: Call, compiler: Compiler): never {
   if (receiver !== undefined && (receiver.kind !== 'name' || receiver.name === 'authorizer'))
     compiler.compile(receiver);
   throw new InputError(`unknown function ${receiver?.kind === 'name' ? receiver.name + name : bare}()`);
+}
+
+function bareName(name: string): string {
+  return name.startsWith('.') ? name.slice(1) : name;
 }
 
 function aritiesOf(name: string): number[] {

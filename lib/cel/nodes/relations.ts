@@ -27,7 +27,7 @@ const TESTS: Record<Relation, Test> = {
   },
 };
 
-// Comparing with a constant up to this long needs no charge of its own.
+// Comparing with a string up to this long needs no charge of its own.
 const SHORT_TEXT = 256;
 
 /** `constant` is the value of the right side, where it has a fixed one. Most relations in real policies do. */
@@ -46,7 +46,17 @@ export function relationCode(operator: Relation, left: Code, right: Code, consta
     };
   }
   const test = TESTS[operator];
-  return (frame) => apply(test, left(frame), right(frame), frame.budget);
+  if (operator !== '==' && operator !== '!=') return (frame) => apply(test, left(frame), right(frame), frame.budget);
+  const whenEqual = operator === '==';
+  return (frame) => {
+    const a = left(frame);
+    const b = right(frame);
+    const simple =
+      typeof a === 'string'
+        ? typeof b === 'string' && b.length <= SHORT_TEXT
+        : typeof a === 'number' && typeof b === 'number';
+    return simple ? (a === b) === whenEqual : apply(test, a, b, frame.budget);
+  };
 }
 
 function isShortText(value: CelValue | undefined): value is string {
@@ -55,10 +65,11 @@ function isShortText(value: CelValue | undefined): value is string {
 
 function scalarEquality(operator: '==' | '!=', left: Code, constant: string | boolean | null): Code {
   const whenEqual = operator === '==';
+  const test = TESTS[operator];
   return (frame) => {
     const value = left(frame);
     if (typeof value !== 'object') return (value === constant) === whenEqual;
-    return apply(TESTS[operator], value, constant, frame.budget);
+    return apply(test, value, constant, frame.budget);
   };
 }
 

@@ -3,16 +3,12 @@ import { InputError, LimitError } from '../../json/input-error.js';
 import { double, narrow } from '../numbers.js';
 import { codePointCount } from '../text.js';
 import { Bytes, type CelValue, isInt, Uint } from '../values.js';
-import { NAME_PREFIX, OPTIONAL_MARK, type Respelled, respell } from './respell.js';
+import { OPTIONAL_MARK, type Respelled, respell, revealed } from './respell.js';
 import type { Expr, Item } from './tree.js';
 
 // The API server's own limits.
 export const MAX_EXPRESSION_LENGTH = 100_000;
 export const MAX_EXPRESSION_DEPTH = 250;
-
-const RESERVED = new Set(
-  'as break const continue else for function if import let loop namespace package return var void while'.split(' '),
-);
 
 let parser: Environment | undefined;
 
@@ -57,34 +53,31 @@ function syntaxError({ code, summary }: ParseError, source: string, offset: numb
 function convert(node: ASTNode, source: Respelled, depth: number): Expr {
   if (depth > 2 * MAX_EXPRESSION_DEPTH) throw tooDeep();
   const child = (inner: ASTNode): Expr => convert(inner, source, depth + 1);
-  const item = (inner: ASTNode): Item =>
-    inner.op === '?:' && inner.args[0].args === OPTIONAL_MARK && inner.args[0].op === 'id'
-      ? { value: child(inner.args[2]), optional: true }
-      : { value: child(inner), optional: false };
+
   switch (node.op) {
     case 'value':
       return { kind: 'literal', value: literal(node.args) };
     case 'id':
-      return { kind: 'name', name: freeName(node.args) };
+      return { kind: 'name', name: nameOf(node.args) };
     case '.':
     case '.?':
-      return { kind: 'select', operand: child(node.args[0]), field: ownName(node.args[1]), optional: node.op === '.?' };
+      return { kind: 'select', operand: child(node.args[0]), field: nameOf(node.args[1]), optional: node.op === '.?' };
     case '[]':
     case '[?]': {
-      const { value: key, optional } = item(node.args[1]);
+      const { value: key, optional } = item(node.args[1], child);
       return { kind: 'index', operand: child(node.args[0]), key, optional };
     }
     case 'call':
-      return { kind: 'call', name: freeName(node.args[0]), args: node.args[1].map(child) };
+      return { kind: 'call', name: nameOf(node.args[0]), args: node.args[1].map(child) };
     case 'rcall':
-      return { kind: 'call', name: `.${ownName(node.args[0])}`, args: [node.args[1], ...node.args[2]].map(child) };
+      return { kind: 'call', name: `.${nameOf(node.args[0])}`, args: [node.args[1], ...node.args[2]].map(child) };
     case 'list':
-      return { kind: 'list', items: node.args.map(item) };
+      return { kind: 'list', items: node.args.map((inner) => item(inner, child)) };
     case 'map':
       return {
         kind: 'map',
         entries: node.args.map(([keyNode, value]) => {
-          const { value: key, optional } = item(keyNode);
+          const { value: key, optional } = item(keyNode, child);
           return { key, value: child(value), optional };
         }),
       };
@@ -122,6 +115,11 @@ function convert(node: ASTNode, source: Respelled, depth: number): Expr {
   }
 }
 
+function item(node: ASTNode, child: (node: ASTNode) => Expr): Item {
+  const optional = node.op === '?:' && node.args[0].op === 'id' && node.args[0].args === OPTIONAL_MARK;
+  return { value: child(optional ? node.args[2] : node), optional };
+}
+
 /** A long chain of `&&` or `||` is flat in CEL, and does not count as nesting. */
 function chainOperands(chain: ASTNode): ASTNode[] {
   const operands: ASTNode[] = [];
@@ -133,15 +131,9 @@ function chainOperands(chain: ASTNode): ASTNode[] {
   return [node, ...operands.reverse()];
 }
 
-function ownName(respelled: string): string {
-  if (!respelled.startsWith(NAME_PREFIX)) throw new InputError('CEL syntax error: unexpected "?"');
-  return respelled.slice(NAME_PREFIX.length);
-}
-
-function freeName(respelled: string): string {
-  const name = ownName(respelled);
-  if (RESERVED.has(name)) throw new InputError(`CEL syntax error: ${name} is a reserved word`);
-  return name;
+function nameOf(respelled: string): string {
+  if (respelled === OPTIONAL_MARK) throw new InputError('CEL syntax error: unexpected "?"');
+  return revealed(respelled);
 }
 
 function literal(value: Extract<ASTNode, { op: 'value' }>['args']): CelValue {

@@ -4,7 +4,7 @@ import { utf8Octets } from '../text.js';
  * The parser departs from CEL's grammar in a few places. This respells an expression into what it reads correctly:
  * - `?` before a list item, map key or index becomes a conditional on `OPTIONAL_MARK`;
  * - `==` and `!=` become `<=`, as CEL gives all relations one precedence;
- * - every name gets `NAME_PREFIX`, which keeps the parser's own macros and reserved words out of the way;
+ * - the names of the parser's own macros, and names that only it reserves, are hidden behind an underscore;
  * - raw strings, bytes beyond ASCII, line ends in strings, `.5`, `[,]`, form feeds and a leading dot are spelled plainly.
  */
 export interface Respelled {
@@ -14,58 +14,67 @@ export interface Respelled {
   sourceOffset(offset: number): number;
 }
 
-export const NAME_PREFIX = '_';
-export const OPTIONAL_MARK = 'optional';
+export const OPTIONAL_MARK = '_';
 
-const RAW_STRING = String.raw`[bB]?[rR](?:"""[^]*?"""|'''[^]*?'''|"[^"\n\r]*"|'[^'\n\r]*')`;
-const STRING = String.raw`[bB]?(?:"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|"(?:\\.|[^"\\\n\r])*"|'(?:\\.|[^'\\\n\r])*')`;
-const NUMBER = String.raw`0x[\da-fA-F]+[uU]?|\d+[uU]|(?:\d*\.\d+|\d+)(?:[eE][+-]?\d+)?`;
+const RAW_STRING = String.raw`\b[bB]?[rR](?:"""[^]*?"""|'''[^]*?'''|"[^"\n\r]*"|'[^'\n\r]*')`;
+const STRING = String.raw`(?:\b[bB])?(?:"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|"(?:\\.|[^"\\\n\r])*"|'(?:\\.|[^'\\\n\r])*')`;
+const HIDDEN_NAME = String.raw`\b(?:_\w*|has|all|exists|exists_one|map|filter|bind|prototype)\b`;
+const PUNCTUATION = String.raw`[=!]=|\?|,(?=\s*[\]}])|(?<!\w)\.`;
+const UNCLOSED_STRING = `["'][^]*`;
 const TOKEN = new RegExp(
-  String.raw`((?:[ \t\r\n\f]|//[^\n]*)+)|(${RAW_STRING})|(${STRING})|(${NUMBER})|([A-Za-z_]\w*)|[=!<>]=|["'][^]*|[^]`,
+  String.raw`(//[^\n]*|\f)|(${RAW_STRING})|(${STRING})|(${HIDDEN_NAME})|${PUNCTUATION}|${UNCLOSED_STRING}`,
   'g',
 );
-const KEYWORDS = new Set(['true', 'false', 'null', 'in']);
 
 export function respell(source: string): Respelled {
   const equalities = new Map<number, '==' | '!='>();
-  const starts: number[] = [];
-  const sourceStarts: number[] = [];
+  const edits: { end: number; growth: number }[] = [];
   let text = '';
-  let previous = '(';
-  for (const { 0: token, 1: blank, 2: raw, 3: quoted, 4: number, 5: name, index } of source.matchAll(TOKEN)) {
-    starts.push(text.length);
-    sourceStarts.push(index);
-    if (blank !== undefined) {
-      text += ' ';
-      continue;
-    }
-    if (raw !== undefined) text += plainString(escapeRaw(raw));
-    else if (quoted !== undefined) text += plainString(quoted);
-    else if (number !== undefined) text += number.startsWith('.') ? ` 0${number}` : number;
-    else if (name !== undefined) text += KEYWORDS.has(name) ? name : NAME_PREFIX + name;
-    else if (token === '?' && '[{,'.includes(previous)) text += `${OPTIONAL_MARK}?0:`;
-    else if (token === ',' && '[{'.includes(previous) && /^\s*[\]}]/.test(source.slice(index + 1))) text += ' ';
-    else if (token === '.' && isLeadingDot(previous, source.charAt(index + 1))) text += ' ';
-    else if (token === '==' || token === '!=') {
-      equalities.set(text.length, token);
-      text += '<=';
-    } else text += token;
-    previous = token;
+  let copied = 0;
+  // The code just before a token, without blanks and comments.
+  let before = '(';
+  TOKEN.lastIndex = 0;
+  for (let match = TOKEN.exec(source); match !== null; match = TOKEN.exec(source)) {
+    const token = match[0];
+    const between = source.slice(copied, match.index);
+    copied = TOKEN.lastIndex;
+    before = between.trimEnd() || before;
+    text += between;
+    if (token === '==' || token === '!=') equalities.set(text.length, token);
+    const spelling = spell(match, before, source.charAt(copied));
+    text += spelling;
+    if (spelling.length !== token.length) edits.push({ end: text.length, growth: text.length - copied });
+    if (match[1] === undefined) before = token;
   }
-  const sourceOffset = (offset: number): number =>
-    offset >= text.length ? source.length : (sourceStarts[starts.findLastIndex((start) => start <= offset)] ?? 0);
-  return { text, equalities, sourceOffset };
+  return {
+    text: text + source.slice(copied),
+    equalities,
+    sourceOffset: (offset) => offset - (edits.findLast(({ end }) => end <= offset)?.growth ?? 0),
+  };
 }
 
-function isLeadingDot(previous: string, next: string): boolean {
-  return (previous === 'in' || !/[\w)\]}"'.]$/.test(previous)) && /[A-Za-z_]/.test(next);
+/** The name that the source has for one in the respelled text. */
+export function revealed(name: string): string {
+  return name.startsWith('_') ? name.slice(1) : name;
 }
 
-function escapeRaw(literal: string): string {
-  return literal.replace(/[rR]/, '').replaceAll('\\', '\\\\');
+function spell(match: RegExpExecArray, before: string, after: string): string {
+  const { 0: token, 1: blank, 2: raw, 3: quoted, 4: name } = match;
+  if (quoted !== undefined) return plainString(quoted);
+  if (name !== undefined) return `_${name}`;
+  if (raw !== undefined) return plainString(raw.replace(/[rR]/, '').replaceAll('\\', '\\\\'));
+  if (blank !== undefined) return ' ';
+  if (token === '==' || token === '!=') return '<=';
+  const last = before.slice(-1);
+  if (token === '?') return '[{,'.includes(last) ? `${OPTIONAL_MARK}?0:` : token;
+  if (token === ',') return '[{'.includes(last) ? ' ' : token;
+  if (token !== '.') return token;
+  if (/\d/.test(after)) return ' 0.';
+  const followsOperand = /[\w)\]}"'.]/.test(last) && !/\bin$/.test(before.slice(-3));
+  return followsOperand || !/\w/.test(after) ? token : ' ';
 }
 
 function plainString(literal: string): string {
-  const text = literal.replace(/\r\n?/g, '\n');
-  return /^b/i.test(text) ? utf8Octets(text) : text;
+  const text = literal.includes('\r') ? literal.replace(/\r\n?/g, '\n') : literal;
+  return text.startsWith('b') || text.startsWith('B') ? utf8Octets(text) : text;
 }

@@ -1,12 +1,12 @@
 import { RE2JS } from 're2js';
-import type { Budget } from './budget.js';
+import type { Budget } from '../budget.js';
 
 // Without this, re2js lets each pattern keep 8 MB of automaton.
 const AUTOMATON_BYTES = 128 * 1024;
 const MATCH_COST = 40;
 
-/** A regular expression in RE2's syntax, which charges for its work. Throws re2js's error for a bad one. */
-export class Pattern {
+/** A pattern run by re2js, in time that grows in proportion to the text. Throws re2js's error for a bad one. */
+export class LinearPattern {
   private readonly regex: RE2JS;
   private readonly size: number;
   /** Whether a search may read far past the end of the match it finds, as `a*b|a` does. */
@@ -25,7 +25,7 @@ export class Pattern {
    * falls back to trying each instruction at each character, and is charged for that before it starts.
    */
   test(text: string, budget: Budget): boolean {
-    budget.charge(8 + text.length);
+    budget.charge(8 + Math.ceil(1.5 * text.length));
     this.automaton ??= this.boundedAutomaton();
     const room = this.automaton.memBudget;
     this.beforeSlowMatch = () => budget.charge(AUTOMATON_BYTES + text.length * this.size);
@@ -38,20 +38,16 @@ export class Pattern {
     }
   }
 
-  /** The first `limit` matches; a negative limit is none. */
-  findAll(text: string, limit: number, budget: Budget): string[] {
-    const found: string[] = [];
-    if (!this.test(text, budget)) return found;
-    budget.charge(MATCH_COST + text.length * this.size);
+  /** Where each match starts and ends. Finding that is always done the slow way. */
+  *spans(text: string, budget: Budget): Generator<[number, number]> {
+    if (!this.test(text, budget)) return;
+    const passCost = (length: number): number => MATCH_COST + this.size + length * Math.ceil(this.size / 4);
+    budget.charge(passCost(text.length));
     const matcher = this.regex.matcher(text);
-    let end = -1;
-    while (found.length !== limit && matcher.find()) {
-      // Go skips an empty match that touches the one before.
-      if (matcher.end() > end) found.push(text.slice(matcher.start(), matcher.end()));
-      end = matcher.end();
-      budget.charge(MATCH_COST + this.size + (this.overshoots ? (text.length - end) * this.size : 0));
+    while (matcher.find()) {
+      yield [matcher.start(), matcher.end()];
+      budget.charge(passCost(this.overshoots ? text.length - matcher.end() : 0));
     }
-    return found;
   }
 
   private boundedAutomaton(): RE2JS['re2Input']['lazyDFA'] {

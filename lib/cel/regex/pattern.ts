@@ -1,0 +1,42 @@
+import type { Budget } from '../budget.js';
+import { LinearPattern } from './linear.js';
+import { NativePattern } from './native.js';
+
+const MATCH_COST = 20;
+
+/** A regular expression in RE2's syntax, run by the quickest matcher that is safe for the text. */
+export class Pattern {
+  private readonly native: NativePattern | undefined;
+  private linear: LinearPattern | undefined;
+
+  /** Throws re2js's error for a bad pattern. One that the engine takes is valid, and re2js can wait until it is needed. */
+  constructor(private readonly source: string) {
+    this.native = NativePattern.tryCompile(source);
+    if (this.native === undefined) this.linear = new LinearPattern(source);
+  }
+
+  test(text: string, budget: Budget): boolean {
+    return this.native?.accepts(text, budget) ? this.native.test(text) : this.fallback().test(text, budget);
+  }
+
+  /** The first `limit` matches; a negative limit is none. */
+  findAll(text: string, limit: number, budget: Budget): string[] {
+    const found: string[] = [];
+    if (limit === 0) return found;
+    budget.charge(MATCH_COST);
+    const spans = this.native?.accepts(text, budget) ? this.native.spans(text) : this.fallback().spans(text, budget);
+    let previousEnd = -1;
+    for (const [start, end] of spans) {
+      budget.charge(MATCH_COST);
+      // Go skips an empty match that touches the one before.
+      if (end > previousEnd && found.push(text.slice(start, end)) === limit) break;
+      previousEnd = end;
+    }
+    return found;
+  }
+
+  private fallback(): LinearPattern {
+    this.linear ??= new LinearPattern(this.source);
+    return this.linear;
+  }
+}

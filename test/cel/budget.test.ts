@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest';
+import { Budget, EXPRESSION_COST_LIMIT, REQUEST_COST_LIMIT } from '../../lib/cel/budget.js';
+import { LazyMap } from '../../lib/cel/maps.js';
+import { toJson } from '../../lib/cel/to-json.js';
+import { LimitError } from '../../lib/json/input-error.js';
+import { evaluate, thrownBy } from './evaluate.js';
+
+const list = [...Array(5000).keys()];
+const bindings = {
+  list,
+  map: Object.fromEntries(list.map((i) => [`key${i}`, i])),
+  text: 'a'.repeat(100_000),
+  // Letters in no pattern are the worst case for a regular expression's automaton.
+  mixed: list.map((i) => (i * 2_654_435_761).toString(2).replaceAll('0', 'a').replaceAll('1', 'b')).join(''),
+  large: 'Lorem ipsum 123. '.repeat(60_000),
+};
+const NESTED = 'list.all(a, list.all(b, list.all(c, a + b + c >= 0)))';
+const doubled = (start, step) => `[${start}]${`.map(x, ${step})`.repeat(40)}`;
+const repeated = (source) => `list.all(i, list.all(j, dyn(${source}) != null))`;
+
+test.each([
+  NESTED,
+  `${NESTED} || true`,
+  `[1, 2].exists(n, n == 2 || ${NESTED})`,
+  `[1].map(n, ${NESTED}) == [] || true`,
+  `map.exists(key, ${NESTED}) || true`,
+  'list.exists(a, list.exists(b, map.nope))',
+  'list.exists(a, list.exists(b, a / 0 == b))',
+  'lists.range(9223372036854775807)',
+  doubled("'ab'", 'x + x'),
+  doubled("b'ab'", 'x + x'),
+  doubled('list', 'x + x'),
+  `${doubled('list', '[x, x]')}.all(x, x == x)`,
+  `${doubled('list', '[x, x]')}.flatten(50)`,
+  `'%s'.format(${doubled('list', '[x, x]')})`,
+  "text.replace('a', text)",
+  "text.split('').join(text)",
+  "'%.999999999f'.format([0.5])",
+  "text.findAll('a*[bc]|a')",
+  "mixed.matches('a[ab]{200}[cd]')",
+  "'a'.matches(text)",
+  "'a'.matches('(' + text.substring(99000) + '){1000}')",
+  'sets.equivalent(list, list)',
+  'list.distinct()',
+  ...['size(map)', 'map == map', '-1 in list', 'list.sort()', 'list.sum()', '{j: list}'].map(repeated),
+  ...["text.contains('b')", 'text < text', "text.matches('b')", 'text.upperAscii()', 'isURL(text)'].map(repeated),
+])('%s ends in a cost error', (source) => {
+  const error = thrownBy(() => evaluate(source, bindings));
+  expect(error).toBeInstanceOf(LimitError);
+  expect(error.message).toBe(`CEL cost limit exceeded: one expression may spend ${EXPRESSION_COST_LIMIT} units`);
+});
+
+test.each([
+  'list.slice(0, 400).all(a, list.slice(0, 400).all(b, a + b >= 0))',
+  "map.all(key, value, key.matches('^[a-z]+[0-9]+$') && quantity(string(value)).isLessThan(quantity('1Mi')))",
+  "!large.matches('(?i)(password|token)[=:] *[a-z0-9]{8,64}')",
+  "large.lowerAscii().split('. ').size() == 60001",
+  "large.substring(0, 300000).findAll('[0-9]+').size() == 17647",
+  "!text.matches('^(a+)+b$') && !text.matches('a*a*a*a*[bc]')",
+  "!mixed.substring(0, 20000).matches('a[ab]{20}[cd]')",
+])('%s is within the budget', (source) => {
+  expect(evaluate(source, bindings)).toBe(true);
+});
+
+test('a request has an allowance over all its expressions, and the next request a new one', () => {
+  const budget = new Budget();
+  const huge = 'lists.range(list.size() * 100000)';
+  for (let spent = 0; spent < REQUEST_COST_LIMIT; spent += EXPRESSION_COST_LIMIT) {
+    expect(evaluate('true', bindings, budget)).toBe(true);
+    expect(() => evaluate(huge, bindings, budget)).toThrow(LimitError);
+  }
+  expect(() => evaluate('true', bindings, budget)).toThrow('the expressions of one request');
+  expect(evaluate('true', bindings, new Budget())).toBe(true);
+});
+
+test('a lazy variable has an allowance of its own', () => {
+  const budget = new Budget();
+  const most = `size(lists.range(list.size() * ${Math.floor((0.4 * EXPRESSION_COST_LIMIT) / list.length)}))`;
+  const variables = new LazyMap(new Map([['a', 0]]), () => evaluate(most, bindings, budget));
+  expect(evaluate(`variables.a == ${most}`, { ...bindings, variables }, budget)).toBe(true);
+  expect(() => evaluate(`${most} == ${most}`, bindings)).toThrow(LimitError);
+});
+
+test('toJson refuses a value that holds one list a great many times', () => {
+  expect(() => toJson(evaluate(doubled('list', '[x, x]'), bindings))).toThrow(LimitError);
+});
