@@ -1,0 +1,14 @@
+import { type CheckedPolicies, compilePolicies } from '../lib/config/compile.js';
+import { createApp } from '../lib/http/app.js';
+import { embeddedMetricsLine } from '../lib/http/embedded-metrics.js';
+import { type LambdaHandler, lambdaHandler } from '../lib/http/lambda-adapter.js';
+
+/** `usher bundle` calls this with the policies, and exports the result as `handler`. */
+export function start(checked: CheckedPolicies): LambdaHandler {
+  const name = process.env.AWS_LAMBDA_FUNCTION_NAME ?? 'usher';
+  const app = createApp(compilePolicies(checked), {
+    // Lambda's `console.log` puts a prefix or an envelope around a line, and it would no longer be our JSON.
+    log: (entry) => process.stdout.write(embeddedMetricsLine(entry, name)),
+  });
+  return lambdaHandler(app);
+}

@@ -1,0 +1,85 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { type Command, Option } from 'commander';
+import type { CheckedPolicies } from '../../config/compile.js';
+import { InputError } from '../../json/input-error.js';
+import { policiesOption, readCheckedPolicies } from '../policy-files.js';
+import type { Session } from '../session.js';
+import { note } from '../terminal.js';
+
+const EXPORTS = { lambda: 'export const handler =', edge: 'export default' };
+
+interface BundleOptions {
+  policies?: string[];
+  target: keyof typeof EXPORTS;
+  out: string;
+  allowAnonymous?: boolean;
+}
+
+export function addBundle(program: Command, session: Session): void {
+  program
+    .command('bundle')
+    .description('check the policies, and write them with Usher into one file to deploy')
+    .addOption(policiesOption())
+    .addOption(
+      new Option('--target <platform>', 'where it will run').choices(Object.keys(EXPORTS)).makeOptionMandatory(),
+    )
+    .requiredOption('--out <folder>', 'where to write index.mjs')
+    .option('--allow-anonymous', 'bundle although no Cluster or Client is loaded')
+    .action((options: BundleOptions) => bundle(options, session));
+}
+
+async function bundle(
+  { policies: sources, target, out, allowAnonymous }: BundleOptions,
+  session: Session,
+): Promise<void> {
+  const { policies, checked } = readCheckedPolicies(sources, session);
+  if (policies.anonymous && !allowAnonymous) {
+    throw new InputError(
+      'no Cluster or Client is loaded, so anyone who finds the URL could ask; add one with `usher token`, or pass --allow-anonymous',
+    );
+  }
+  const code = await link(target, checked, session);
+  const file = join(out, 'index.mjs');
+  mkdirSync(out, { recursive: true });
+  writeFileSync(file, code);
+  note(`wrote ${file}: ${Math.ceil(code.length / 1000)} kB, ${policies.listed.length} policies (${policies.digest})`);
+}
+
+async function link(target: BundleOptions['target'], checked: CheckedPolicies, session: Session): Promise<Uint8Array> {
+  const { build } = await import('esbuild');
+  const dist = fileURLToPath(new URL('dist', session.packageRoot));
+  // Warnings name files on this machine, and have just been printed.
+  const policies = literal({ ...checked, warnings: [] });
+  const { outputFiles } = await build({
+    stdin: {
+      contents: `import { start } from './${target}.js'; ${EXPORTS[target]} start(${policies});`,
+      resolveDir: dist,
+    },
+    absWorkingDir: dist,
+    // Whatever tsconfig.json lies above the package is not ours.
+    tsconfigRaw: {},
+    bundle: true,
+    minify: true,
+    write: false,
+    format: 'esm',
+    platform: 'neutral',
+    mainFields: ['module', 'main'],
+    target: 'es2023',
+    logLevel: 'silent',
+  });
+  return Buffer.concat(outputFiles.map(({ contents }) => contents));
+}
+
+/** JavaScript for a value. Unlike JSON, it tells a bigint from a number, and needs no parser at start. */
+function literal(value: unknown): string {
+  if (typeof value === 'string') return JSON.stringify(value);
+  if (typeof value === 'bigint') return `${value}n`;
+  if (Array.isArray(value)) return `[${value.map(literal).join()}]`;
+  if (typeof value !== 'object' || value === null) return Object.is(value, -0) ? '-0' : String(value);
+  // A computed key is an ordinary one, even `__proto__`.
+  return `{${Object.entries(value)
+    .map(([key, item]) => `[${literal(key)}]:${literal(item)}`)
+    .join()}}`;
+}

@@ -1,0 +1,33 @@
+import * as z from 'zod';
+import type { Decision } from '../../admission/decision.js';
+
+const text = z.string();
+const decision = z
+  .object({
+    allowed: z.boolean(),
+    findings: z.array(
+      z.object({ policy: text, action: z.enum(['Deny', 'Warn', 'Audit']), message: text, path: text.optional() }),
+    ),
+    skipped: z.array(z.object({ policy: text, reason: text })),
+    patch: z.array(z.object({ op: text, path: text })),
+    object: z.object({}).nullable(),
+    mutations: z.array(z.object({ policy: text, path: text, change: text })),
+    exceptions: z.array(z.object({ exception: text, policy: text, reason: text, expires: text })),
+    explanations: z.array(z.object({ policy: text, outcome: text, reason: text })).optional(),
+    digest: text,
+  })
+  .refine(({ allowed, findings }) => allowed === findings.every(({ action }) => action !== 'Deny'));
+const batch = z
+  .object({ allowed: z.boolean(), results: z.array(decision) })
+  .refine(({ allowed, results }) => allowed === results.every((result) => result.allowed));
+const listing = z.object({ digest: text, clusters: z.array(z.object({ name: text })) });
+
+// Both only check: what a schema returns lacks the fields that it does not know.
+
+export function isBatchAnswer(answer: unknown): answer is { results: Decision[] } {
+  return batch.safeParse(answer).success;
+}
+
+export function isPolicyListing(answer: unknown): answer is z.infer<typeof listing> {
+  return listing.safeParse(answer).success;
+}
