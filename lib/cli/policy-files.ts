@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Option } from 'commander';
@@ -12,7 +12,8 @@ import { filesBelow, isDocumentFile, isFolder, readText } from './files.js';
 import type { Session } from './session.js';
 import { warn } from './terminal.js';
 
-const DEFAULT_POLICIES = ['kubernetes', 'kruise', 'eck', 'kubekey'].map((name) => `pack:${name}`);
+const PACK = 'pack:';
+const DEFAULT_POLICIES = ['kubernetes', 'kruise', 'eck', 'kubekey'].map((name) => PACK + name);
 
 export function policiesOption(): Option {
   const description = `a file, a folder or pack:NAME; repeatable (default: ${DEFAULT_POLICIES.join(' ')})`;
@@ -25,8 +26,9 @@ export function policiesOption(): Option {
 /** The documents of each source. A file that two sources share is read once. */
 export function readPolicyDocuments(sources: readonly string[] | undefined, session: Session): JsonObject[] {
   const seen = new Set<string>();
-  return (sources ?? DEFAULT_POLICIES).flatMap((source) => {
-    const path = source.startsWith('pack:') ? packFolder(source.slice('pack:'.length), session) : source;
+  const expanded = (sources ?? DEFAULT_POLICIES).flatMap((source) => withRequiredPacks(source, session));
+  return expanded.flatMap((source) => {
+    const path = source.startsWith(PACK) ? packFolder(source, session) : source;
     const files = isFolder(path) ? filesBelow(path).filter(isDocumentFile) : [path];
     const fresh = files.filter(
       (file) => seen.size < seen.add(file.startsWith('/dev/') ? file : realpathSync(file)).size,
@@ -55,7 +57,15 @@ export function readPolicies(sources: readonly string[] | undefined, session: Se
   return readCheckedPolicies(sources, session).policies;
 }
 
-function packFolder(name: string, { packageRoot }: Session): string {
+/** A pack's file `requires` names the packs that it builds on. */
+function withRequiredPacks(source: string, session: Session): string[] {
+  const list = source.startsWith(PACK) ? join(packFolder(source, session), 'requires') : undefined;
+  const required = (list && existsSync(list) && readText(list).match(/\S+/g)) || [];
+  return [...required.map((name) => PACK + name), source];
+}
+
+function packFolder(source: string, { packageRoot }: Session): string {
+  const name = source.slice(PACK.length);
   const root = fileURLToPath(new URL('lib/packs', packageRoot));
   const packs = readdirSync(root);
   if (packs.includes(name)) return join(root, name);
