@@ -1,7 +1,16 @@
 import type { Budget } from './budget.js';
 import { CelError, Failure, UnknownError } from './errors.js';
 import { numericValue } from './numbers.js';
-import { type CelList, type CelValue, isPlainMap, Opaque, type Outcome, type PlainMap, typeName } from './values.js';
+import {
+  type CelList,
+  type CelValue,
+  isPlainMap,
+  Opaque,
+  type Outcome,
+  type PlainMap,
+  typeName,
+  Uint,
+} from './values.js';
 
 /** A map that is not a JSON object. */
 export abstract class CelMap extends Opaque {
@@ -19,13 +28,17 @@ export type AnyMap = PlainMap | CelMap;
 
 export const MAP_ENTRY_COST = 30;
 
-/** A map made by an expression. Its keys need not be strings, and numbers of equal value are one key. */
+/** A map made by an expression. Its keys need not be strings. A number finds its own type's key, or else an equal one. */
 export class BuiltMap extends CelMap {
   private readonly entries = new Map<unknown, CelValue>();
   private readonly spelledKeys: CelValue[] = [];
 
   get(key: CelValue): CelValue | undefined {
-    return this.entries.get(numericValue(key) ?? key);
+    const exact = this.entries.get(identityOf(key));
+    if (exact !== undefined || typeof key === 'string') return exact;
+    const number = numericValue(key);
+    if (typeof number !== 'number' || !Number.isInteger(number)) return undefined;
+    return this.entries.get(key instanceof Uint ? number : BigInt(number));
   }
 
   keys(): CelList {
@@ -33,13 +46,17 @@ export class BuiltMap extends CelMap {
   }
 
   set(key: CelValue, value: CelValue, budget: Budget): void {
-    const identity = numericValue(key) ?? key;
+    const identity = identityOf(key);
     if (typeof identity === 'object') throw new CelError(`unsupported map key type: ${typeName(key)}`);
     budget.charge(MAP_ENTRY_COST);
     if (typeof key === 'string') budget.chargeScan(key.length);
     if (!this.entries.has(identity)) this.spelledKeys.push(key);
     this.entries.set(identity, value);
   }
+}
+
+function identityOf(key: CelValue): CelValue {
+  return key instanceof Uint ? key.value : (numericValue(key) ?? key);
 }
 
 /** A map whose entries are computed when first read, once, whether that gives a value or a failure. */

@@ -10,8 +10,16 @@ import { type Int, isInt, isString, KubernetesValue } from '../values.js';
 const QUANTITY_COST = 25;
 
 class CelQuantity extends KubernetesValue {
-  constructor(readonly quantity: Quantity) {
+  /** `digits` is about how many it takes to write the number out. */
+  constructor(
+    readonly quantity: Quantity,
+    readonly digits: number,
+  ) {
     super();
+  }
+
+  override get length(): number {
+    return 8 * this.digits;
   }
 
   get type(): string {
@@ -31,7 +39,9 @@ const cachedQuantity = boundedCache(256, read);
 
 function read(text: string): CelQuantity | null {
   const quantity = Quantity.tryParse(text);
-  return quantity === undefined ? null : new CelQuantity(quantity);
+  return quantity === undefined
+    ? null
+    : new CelQuantity(quantity, text.length + (/e[+-]?\d{3}/i.test(text) ? 1000 : 0));
 }
 
 function tryParse(text: string, budget: Budget): CelQuantity | null {
@@ -46,23 +56,24 @@ function fromInt(value: Int): Quantity {
 }
 
 function arithmetic(name: string, operate: (a: Quantity, b: Quantity) => Quantity): Overload[] {
-  function run(a: Quantity, b: Quantity, budget: Budget): CelQuantity {
-    budget.charge(2 * QUANTITY_COST);
+  function run(a: CelQuantity, b: CelQuantity, budget: Budget): CelQuantity {
+    const digits = Math.max(a.digits, b.digits);
+    budget.charge(2 * QUANTITY_COST + digits);
     try {
-      return new CelQuantity(operate(a, b));
+      return new CelQuantity(operate(a.quantity, b.quantity), digits);
     } catch (error) {
       throw error instanceof QuantityError ? new CelError(error.message) : error;
     }
   }
   return [
-    overload(name, [isQuantity, isQuantity], (a, b, budget) => run(a.quantity, b.quantity, budget)),
-    overload(name, [isQuantity, isInt], (a, b, budget) => run(a.quantity, fromInt(b), budget)),
+    overload(name, [isQuantity, isQuantity], run),
+    overload(name, [isQuantity, isInt], (a, b, budget) => run(a, new CelQuantity(fromInt(b), 0), budget)),
   ];
 }
 
 function comparison(name: string, read: (order: number) => number | boolean): Overload {
   return overload(name, [isQuantity, isQuantity], (a, b, budget) => {
-    budget.charge(QUANTITY_COST / 5);
+    budget.chargeScan(64 + a.length + b.length);
     return read(a.quantity.compare(b.quantity));
   });
 }

@@ -55,7 +55,7 @@ function normalized(text: string): string {
 }
 
 function readSemver(text: string, normalize: boolean, budget: Budget): Semver | undefined {
-  budget.charge(40 + 8 * text.length);
+  budget.charge(100 + 8 * text.length);
   const [, core, preRelease, build = 'none'] =
     /^(\d+\.\d+\.\d+)(?:-([\da-z.-]+))?(?:\+([\da-z.-]+))?$/i.exec(normalize ? normalized(text) : text) ?? [];
   if (core === undefined || build.split('.').includes('')) return undefined;

@@ -26,7 +26,7 @@ export function logicCode(operator: '&&' | '||', operands: readonly Code[]): Cod
 }
 
 /** Charged where a failure may be absorbed, for the making of its message. */
-export const FAILURE_COST = 10;
+export const FAILURE_COST = 20;
 
 export function notCode(operand: Code): Code {
   return (frame) => {

@@ -28,7 +28,7 @@ export class LinearPattern {
     budget.charge(8 + Math.ceil(1.5 * text.length));
     this.automaton ??= this.boundedAutomaton();
     const room = this.automaton.memBudget;
-    this.beforeSlowMatch = () => budget.charge(AUTOMATON_BYTES + text.length * this.size);
+    this.beforeSlowMatch = () => budget.charge(AUTOMATON_BYTES + 3 * text.length * this.size);
     try {
       const found = this.regex.test(text);
       budget.charge(Math.max(0, room - this.automaton.memBudget));
@@ -41,12 +41,12 @@ export class LinearPattern {
   /** Where each match starts and ends. Finding that is always done the slow way. */
   *spans(text: string, budget: Budget): Generator<[number, number]> {
     if (!this.test(text, budget)) return;
-    const passCost = (length: number): number => MATCH_COST + this.size + length * Math.ceil(this.size / 4);
+    const passCost = (length: number): number => MATCH_COST + this.size + length * Math.ceil(this.size / 2);
     budget.charge(passCost(text.length));
     const matcher = this.regex.matcher(text);
     while (matcher.find()) {
       yield [matcher.start(), matcher.end()];
-      budget.charge(passCost(this.overshoots ? text.length - matcher.end() : 0));
+      budget.charge(passCost(this.overshoots ? 2 * (text.length - matcher.end()) : 0));
     }
   }
 

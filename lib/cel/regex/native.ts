@@ -11,7 +11,7 @@ const TOKEN = new RegExp(
 );
 
 const LONGEST_SOURCE = 200;
-const STEPS_PER_UNIT = 64;
+const STEPS_PER_UNIT = 16;
 
 /** A repeated character, or a fork between alternatives: a place where a search may have to try several ways. */
 interface Choice {
@@ -70,7 +70,7 @@ export class NativePattern {
       steps += paths;
     }
     const cost = Math.ceil(steps / STEPS_PER_UNIT);
-    if (cost > 64 + 4 * text.length) return false;
+    if (cost > 384 + 4 * text.length) return false;
     budget.charge(4 + cost + (this.choices.length >> 2));
     budget.chargeScan(2 * text.length);
     return true;
