@@ -28,7 +28,7 @@ export function asApplied(
   oldObject: JsonObject | undefined,
   info: KindInfo,
 ): { object: JsonObject; oldObject: JsonObject | null } {
-  const desired = withoutLastApplied(object);
+  const desired = withTextAnnotations(withoutLastApplied(object));
   if (oldObject === undefined) return { object: withDefaults(desired, info), oldObject: null };
   const stored = asStored(inVersion(oldObject, object), info);
   const applied = lastApplied(oldObject, object);
@@ -63,6 +63,14 @@ function lastApplied(oldObject: JsonObject, object: JsonObject): JsonObject | un
 
 function withoutLastApplied(object: JsonObject): JsonObject {
   return withFieldAt(object, ['metadata', 'annotations', LAST_APPLIED], undefined);
+}
+
+/** kubectl rewrites the annotations, and reads a null among them as empty text, not as a removal. */
+function withTextAnnotations(object: JsonObject): JsonObject {
+  const entries = Object.entries(objectAt(object, ['metadata', 'annotations']));
+  if (entries.every(([, value]) => value !== null)) return object;
+  const annotations = Object.fromEntries(entries.map(([key, value]) => [key, value ?? '']));
+  return withFieldAt(object, ['metadata', 'annotations'], annotations);
 }
 
 function withServerFields(object: JsonObject, stored: JsonObject, info: KindInfo): JsonObject {

@@ -110,6 +110,12 @@ test('applying a manifest again changes nothing', () => {
   }
 });
 
+test('a null annotation is empty text, and a null label a removal', () => {
+  const old = read(WIDGET, 'spec: {}', { annotations: { a: 'a' }, labels: { a: 'a', b: 'b' } });
+  const object = read(WIDGET, 'spec: {}', { annotations: { a: null }, labels: { a: null, b: 'b' } });
+  expect(changes(object, old)).toEqual(['remove /metadata/labels/a', 'replace /metadata/annotations/a']);
+});
+
 test('a new object gets its defaults', () => {
   const secret = read('v1 Secret', 'stringData: {a: hi}');
   expect(asApplied(secret, undefined, infoOf(secret))).toEqual({

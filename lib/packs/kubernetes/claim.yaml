@@ -43,12 +43,13 @@ spec:
       - oldObject.status.phase == 'Bound'
       - |-
         !isQuantity(object.spec.resources.?requests.?storage.orValue('')) ||
-        !quantity(object.spec.resources.requests.storage).isGreaterThan(quantity(oldObject.status.?capacity.?storage.orValue('0')))
+        !quantity(object.spec.resources.requests.storage).isGreaterThan(quantity(
+          oldObject.status.?capacity.?storage.or(oldObject.spec.resources.?requests.?storage).orValue('0')))
   message: A volume cannot shrink. Keep the size, or create a smaller claim and move the data to it.
   fields:
     spec.resources.requests.storage: IncreaseOnly
 ---
-# A previous manifest that names no class is taken to have got the default one.
+# A claim that names no class is taken to have the default one, unless a cluster shows it bound without one.
 apiVersion: usher/v1
 kind: UpdatePolicy
 metadata:
@@ -60,7 +61,10 @@ spec:
     conditions:
       - oldObject.status.phase == 'Bound'
       - "!oldObject.metadata.?annotations[?'volume.beta.kubernetes.io/storage-class'].hasValue()"
-      - "oldObject.spec.?storageClassName.orValue(has(oldObject.metadata.uid) ? '' : 'default') == ''"
+      - |-
+        has(oldObject.spec.storageClassName)
+          ? oldObject.spec.storageClassName == ''
+          : has(oldObject.metadata.uid) && has(oldObject.spec.volumeName)
       - "[object, oldObject].all(side, isQuantity(side.spec.resources.?requests.?storage.orValue('')))"
       - |-
         quantity(object.spec.resources.requests.storage).isGreaterThan(quantity(oldObject.spec.resources.requests.storage))

@@ -1,4 +1,4 @@
-import { fieldAt, type JsonObject, objectAt, stringAt, withFieldAt } from '../../json/value.js';
+import { fieldAt, type JsonObject, listAt, objectAt, stringAt, withFieldAt } from '../../json/value.js';
 import { changeAt, changeEach, fillAt } from '../../kube/defaults/defaulter.js';
 import { type KindInfo, qualifiedKind } from '../../schema/kind.js';
 import { CLAIM_STRATEGY } from './claim.js';
@@ -12,6 +12,7 @@ const STRATEGIES = new Map<string, Strategy>([
   ['PersistentVolumeClaim', CLAIM_STRATEGY],
   ['Job.batch', { create: withJobNameLabels }],
   ['ServiceAccount', { create: withSecretNamesOnly, update: withSecretNamesOnly }],
+  ['Node', { create: withAgreeingPodRanges, update: withAgreeingPodRanges }],
   ['Namespace', ignoringChangesTo(['spec', 'finalizers'])],
   ['CertificateSigningRequest.certificates.k8s.io', ignoringChangesTo(['spec'])],
   ['CustomResourceDefinition.apiextensions.k8s.io', { assumeStatus: establishedStatus }],
@@ -39,6 +40,13 @@ function withJobNameLabels(job: JsonObject): JsonObject {
 
 function withSecretNamesOnly(account: JsonObject): JsonObject {
   return changeEach(account, 'secrets', (secret) => withFieldAt({}, ['name'], secret.name));
+}
+
+/** Where `podCIDR` is not the first of `podCIDRs`, the older field wins. */
+function withAgreeingPodRanges(node: JsonObject): JsonObject {
+  const range = stringAt(node, ['spec', 'podCIDR']);
+  if (range === undefined || range === listAt(node, ['spec', 'podCIDRs'])[0]) return node;
+  return withFieldAt(node, ['spec', 'podCIDRs'], [range]);
 }
 
 function establishedStatus(definition: JsonObject): JsonObject {

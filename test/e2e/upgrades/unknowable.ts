@@ -14,7 +14,16 @@ const CHOSEN_BY_SERVER = [
 const BEHIND_A_GATE = new RegExp(
   `/(${[
     ...['hostnameOverride', 'restartPolicyRules', 'stopSignal', 'fileKeyRef', 'podCertificate', 'clusterTrustBundle'],
-    ...[String.raw`volumes/\d+/image`, 'lifecycle', 'maxUnavailable', 'tolerance', 'configSource'],
+    ...[
+      String.raw`volumes/\d+(/image)?`,
+      String.raw`(initC|c)ontainers/\d+/restartPolicy`,
+      'preferredHolder',
+      'strategy',
+      'lifecycle',
+      'maxUnavailable',
+      'tolerance',
+      'configSource',
+    ],
     ...['dataSourceRef', 'nodeAllocatableUpdatePeriodSeconds', 'extendedResourceName', 'sharedCounters'],
     ...['perDeviceNodeSelection', String.raw`devices/(\d+|requests)/.*`],
   ].join('|')})$`,

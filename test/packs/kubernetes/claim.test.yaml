@@ -101,6 +101,18 @@ spec:
       expect:
         allowed: false
         findings: [{ policy: kubernetes-claim-without-class, path: spec.resources.requests.storage }]
+    - name: a claim that names no class is taken to be expandable
+      oldObject:
+        apiVersion: v1
+        kind: PersistentVolumeClaim
+        metadata: { name: a }
+        spec: { accessModes: [ReadWriteOnce], resources: { requests: { storage: 4Gi } } }
+      object:
+        apiVersion: v1
+        kind: PersistentVolumeClaim
+        metadata: { name: a }
+        spec: { accessModes: [ReadWriteOnce], resources: { requests: { storage: 8Gi } } }
+      expect: { allowed: true, findings: [] }
     - name: another storage class is refused
       oldObject:
         apiVersion: v1

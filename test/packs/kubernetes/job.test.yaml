@@ -19,6 +19,35 @@ spec:
         findings:
           - policy: kubernetes-job-template
             path: spec.template.spec.containers[name=app].image
+    - name: a selector of its own is refused
+      oldObject:
+        apiVersion: batch/v1
+        kind: Job
+        metadata: { name: a }
+        spec: { template: { spec: { restartPolicy: Never, containers: [{ name: app, image: app:1 }] } } }
+      object:
+        apiVersion: batch/v1
+        kind: Job
+        metadata: { name: a }
+        spec:
+          template: { spec: { restartPolicy: Never, containers: [{ name: app, image: app:1 }] } }
+          manualSelector: true
+          selector: { matchLabels: { app: a } }
+      expect: { allowed: false, findings: [{ policy: kubernetes-job-selector, path: spec.selector }] }
+    - name: an empty selector is no change
+      oldObject:
+        apiVersion: batch/v1
+        kind: Job
+        metadata: { name: a }
+        spec: { template: { spec: { restartPolicy: Never, containers: [{ name: app, image: app:1 }] } } }
+      object:
+        apiVersion: batch/v1
+        kind: Job
+        metadata: { name: a }
+        spec:
+          template: { spec: { restartPolicy: Never, containers: [{ name: app, image: app:1 }] } }
+          selector: {}
+      expect: { allowed: true, findings: [] }
     - name: a new manager is refused
       oldObject:
         apiVersion: batch/v1

@@ -69,13 +69,14 @@ apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 spec: { podSelector: {}, egress: [{ ports: [{ port: 53 }] }] }
 ---
+# A dry run checks an address against any one range, so each of these holds the addresses above.
 apiVersion: networking.k8s.io/v1
 kind: ServiceCIDR
-spec: { cidrs: [10.97.0.0/24] }
+spec: { cidrs: [10.96.0.0/24] }
 ---
 apiVersion: networking.k8s.io/v1
 kind: ServiceCIDR
-spec: { cidrs: [10.98.0.0/24, "fd01::/112"] }
+spec: { cidrs: [10.96.0.0/23, "fd00::/120"] }
 ---
 apiVersion: networking.k8s.io/v1
 kind: IPAddress

@@ -78,7 +78,7 @@ spec:
 apiVersion: apps/v1
 kind: ControllerRevision
 revision: 1
-data: { spec: { replicas: 1, name: a } }
+data: { replicas: 1, name: a }
 ---
 apiVersion: batch/v1
 kind: Job
@@ -162,4 +162,4 @@ spec: { maxReplicas: 3, scaleTargetRef: { apiVersion: apps/v1, kind: Deployment,
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget
-spec: { minAvailable: 1, selector: { matchLabels: { app: a } } }
+spec: { minAvailable: 1, selector: { matchExpressions: [{ key: app, operator: Exists }] } }
