@@ -22,14 +22,20 @@ export class Ledger implements MutationContext {
   /** Findings past the limit, of which only the count and the gravest action are kept. */
   #overflow: { count: number; action: Action } | undefined;
 
+  readonly #policies: PolicySet;
+  readonly #request: Request;
+
   constructor(
-    private readonly policies: PolicySet,
-    private readonly request: Request,
+    policies: PolicySet,
+    request: Request,
     readonly explanations?: Map<Policy, Explanation>,
-  ) {}
+  ) {
+    this.#policies = policies;
+    this.#request = request;
+  }
 
   applicability(policy: Policy, subject: Subject): Applicability {
-    const exception = this.policies.exceptionsTo(policy.name).find((candidate) => lifts(candidate, subject));
+    const exception = this.#policies.exceptionsTo(policy.name).find((candidate) => lifts(candidate, subject));
     try {
       const reason = mismatch(policy.scope, subject);
       if (reason !== undefined || exception === undefined) {
@@ -61,7 +67,7 @@ export class Ledger implements MutationContext {
   failure(policy: Policy, error: unknown, action: Action = policy.action): void {
     const unknown = error instanceof UnknownError;
     const reason = unknown ? `it needs ${error.subject}` : messageOf(error);
-    const excused = unknown && (this.request.source === 'manifest' || error.subject === UNKNOWN_CLUSTER);
+    const excused = unknown && (this.#request.source === 'manifest' || error.subject === UNKNOWN_CLUSTER);
     this.#explain(policy, 'skipped', reason);
     if (!excused && policy.failurePolicy === 'Fail') {
       this.add({ policy: policy.name, action, message: `could not be evaluated: ${reason}` });
@@ -79,7 +85,8 @@ export class Ledger implements MutationContext {
   }
 
   authorsOf(path: string): string[] {
-    return [...new Set(this.mutations.filter((change) => change.path.startsWith(path)).map(({ policy }) => policy))];
+    const touching = this.mutations.filter((change) => isWithin(change.path, path) || isWithin(path, change.path));
+    return [...new Set(touching.map(({ policy }) => policy))];
   }
 
   add(finding: Finding): void {
@@ -125,6 +132,10 @@ export class Ledger implements MutationContext {
   #explain(policy: Policy, outcome: Explanation['outcome'], reason: string): void {
     this.explanations?.set(policy, { policy: policy.name, outcome, reason });
   }
+}
+
+function isWithin(path: string, parent: string): boolean {
+  return parent === '' || (path.startsWith(parent) && ['', '.', '['].includes(path.charAt(parent.length)));
 }
 
 /** An exception holds only where it is known to match. */

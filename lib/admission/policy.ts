@@ -23,7 +23,7 @@ export type Applicability = 'applies' | 'does not apply' | 'undecided';
 
 export interface MutationContext extends Report {
   applicability(policy: Policy, subject: Subject): Applicability;
-  /** The policies that have so far changed something at or below a path. */
+  /** The policies that have so far changed something at, above or below a path. */
   authorsOf(path: string): string[];
 }
 

@@ -1,9 +1,9 @@
 import type { MutationContext, Policy } from '../../admission/policy.js';
 import type { Request } from '../../admission/request.js';
 import { leavesTemplateAlone } from '../../admission/restraint.js';
-import { formatPath } from '../../json/path.js';
+import { formatPath, resolvePath } from '../../json/path.js';
 import { stringifyJson } from '../../json/text.js';
-import { field, fieldAt, isObject, type JsonObject, objectAt, withFieldAt } from '../../json/value.js';
+import { field, fieldAt, isObject, type JsonObject, jsonEqual, objectAt, withFieldAt } from '../../json/value.js';
 import type { PolicyDocument, Surroundings } from '../document.js';
 import { podTemplateOperations, scopeOf } from '../match/scope.js';
 import { mergeCriteria } from './criteria.js';
@@ -47,7 +47,10 @@ export function compileSchedulingPolicy(document: PolicyDocument<SchedulingSpec>
       const { podSpec, conflicts } = mergeCriteria(own, criteria, onConflict);
       for (const { path, kept, wanted } of conflicts) {
         const at = formatPath([...root, ...path]);
-        const [author] = context.authorsOf(at).filter((name) => name !== document.name);
+        const isOwn = request.object && jsonEqual(resolvePath(request.object, [...root, ...path]).value, kept);
+        const [author] = isOwn
+          ? []
+          : context.authorsOf(typeof path[1] === 'number' ? formatPath([...root, ...path.slice(0, 1)]) : at);
         const whose = author === undefined ? "the pod's own value" : `policy ${author}'s value`;
         const message = `kept ${whose}, ${stringifyJson(kept)}, instead of this policy's ${stringifyJson(wanted)}`;
         context.warning(policy, { path: at, message });

@@ -1,0 +1,46 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { expect, test } from 'vitest';
+import { CHECKOUT } from './usher.js';
+
+/** A folder may import only from those after it. */
+const LAYERS = 'cli http config review policies packs admission cel merge kube manifests schema json quantity'.split(
+  ' ',
+);
+const LIB = join(CHECKOUT, 'lib');
+
+const sources = readdirSync(LIB, { recursive: true })
+  .filter((file) => file.endsWith('.ts') && file !== 'index.ts')
+  .map((file) => ({ file, layer: file.split(sep)[0], text: readFileSync(join(LIB, file), 'utf8') }));
+
+test('every folder of lib is a layer', () => {
+  expect(
+    readdirSync(LIB)
+      .filter((name) => name !== 'index.ts')
+      .sort(),
+  ).toEqual(LAYERS.toSorted());
+});
+
+test('imports point one way', () => {
+  const upward = sources.flatMap(({ file, layer, text }) =>
+    [...text.matchAll(/(?:from|import\()\s*'(\.[^']*)\.js'/g)]
+      .map(([, target]) => relative(LIB, join(LIB, dirname(file), target)))
+      .filter((target) => LAYERS.indexOf(target.split(sep)[0]) < LAYERS.indexOf(layer))
+      .map((target) => `${file} imports ${target}`),
+  );
+  expect(upward).toEqual([]);
+});
+
+test.each([
+  ['only cli and http use Node', ['cli', 'http'], /'node:|\bprocess\.|\bBuffer\./],
+  [
+    'only cli and http read the clock or wait',
+    ['cli', 'http'],
+    /Date\.now|new Date\(\)|performance\.|Math\.random|\basync |\bconsole\./,
+  ],
+  ['nothing evaluates text as code', [], /\beval\(|new Function\(/],
+])('%s', (_, exempt, pattern) => {
+  expect(
+    sources.filter(({ layer, text }) => !exempt.includes(layer) && pattern.test(text)).map(({ file }) => file),
+  ).toEqual([]);
+});
