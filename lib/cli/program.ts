@@ -1,11 +1,13 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../../package.json' with { type: 'json' };
 import { InputError, messageOf } from '../json/input-error.js';
+import { addBundle } from './commands/bundle.js';
+import { addCheck } from './commands/check.js';
 import { addServe } from './commands/serve.js';
 import { addToken } from './commands/token.js';
 import { addWebhookConfig } from './commands/webhook-config.js';
+import { inertLine } from './reports/escape.js';
 import { EXIT_UNKNOWN, type Session } from './session.js';
-import { printable } from './terminal.js';
 
 /** Runs `usher` and returns its exit code. `packageRoot` is where the packs and the built functions are. */
 export async function runCommand(args: readonly string[], packageRoot: URL): Promise<number> {
@@ -14,7 +16,7 @@ export async function runCommand(args: readonly string[], packageRoot: URL): Pro
     .description('Kubernetes admission policy as one stateless function')
     .version(manifest.version)
     .exitOverride();
-  for (const add of [addServe, addWebhookConfig, addToken]) add(program, session);
+  for (const add of [addCheck, addServe, addBundle, addWebhookConfig, addToken]) add(program, session);
   // A reader that has seen enough, such as `head`, is no fault of ours.
   process.stdout.on('error', () => {});
   try {
@@ -24,7 +26,7 @@ export async function runCommand(args: readonly string[], packageRoot: URL): Pro
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_UNKNOWN;
     const expected = error instanceof InputError || (error instanceof Error && 'syscall' in error);
     const lines = `${expected ? '' : 'internal error: '}${messageOf(error)}`.split('\n');
-    process.stderr.write(lines.map((line) => `usher: ${printable(line)}\n`).join(''));
+    process.stderr.write(lines.map((line) => `usher: ${inertLine(line)}\n`).join(''));
     return EXIT_UNKNOWN;
   }
 }

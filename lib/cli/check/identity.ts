@@ -1,0 +1,62 @@
+import { InputError } from '../../json/input-error.js';
+import { fieldAt, type JsonObject, objectAt, stringAt } from '../../json/value.js';
+import { locate } from '../../manifests/source.js';
+import { isLive } from '../../review/apply/strategy.js';
+import { kindOf, qualifiedKind } from '../../schema/kind.js';
+import { builtInSchemas } from '../../schema/schemas.js';
+
+export interface Identity {
+  kind: string;
+  /** Or its `generateName`. */
+  name: string;
+  /** Empty for a cluster-scoped object. */
+  namespace: string;
+  /** Equal for two versions of one object. Undefined when the server will choose the name. */
+  key: string | undefined;
+}
+
+export function isReview(object: JsonObject): boolean {
+  return qualifiedKind(kindOf(object)) === 'AdmissionReview.admission.k8s.io';
+}
+
+/** Names objects without the policies' schemas, which a remote check does not have. `all` may show a custom kind's scope. */
+export function identifier(all: readonly JsonObject[], fallbackNamespace: string): (object: JsonObject) => Identity {
+  const clusterScoped = new Set(all.flatMap(kindsShownClusterScoped));
+  return (object) => {
+    const kind = kindOf(object);
+    const [name, generateName, ownNamespace] = ['name', 'generateName', 'namespace'].map((key) => nameAt(object, key));
+    if (!name && !generateName) throw new InputError(`the ${kind.kind} has no metadata.name`, locate(object));
+    const namespaced = builtInSchemas.kind(kind).namespaced ?? !clusterScoped.has(qualifiedKind(kind));
+    const namespace = namespaced ? ownNamespace || fallbackNamespace : '';
+    const key = name ? JSON.stringify([kind.group, kind.kind, namespace, name]) : undefined;
+    return { kind: kind.kind, name: name || generateName || '', namespace, key };
+  };
+}
+
+/** By its definition, or by a live object that has no namespace. Kustomize gives one to every kind it does not know. */
+function kindsShownClusterScoped(object: JsonObject): string[] {
+  const kind = qualifiedKind(kindOf(object));
+  if (kind !== 'CustomResourceDefinition.apiextensions.k8s.io') {
+    return isLive(object) && !stringAt(object, ['metadata', 'namespace']) ? [kind] : [];
+  }
+  const spec = objectAt(object, ['spec']);
+  return spec.scope === 'Cluster' ? [`${stringAt(spec, ['names', 'kind'])}.${stringAt(spec, ['group'])}`] : [];
+}
+
+function nameAt(object: JsonObject, key: string): string {
+  const path = ['metadata', key];
+  const value = fieldAt(object, path) ?? '';
+  if (typeof value !== 'string') {
+    throw new InputError(`metadata.${key} must be a string; put it in quotes`, locate(object, path));
+  }
+  // In quotes, a template is valid YAML.
+  if (value.includes('{{') && value.includes('}}')) {
+    throw new InputError(`metadata.${key} holds an unrendered {{ }} template; render it first`, locate(object, path));
+  }
+  return value;
+}
+
+/** `Deployment default/web`. */
+export function titleOf({ kind, name, namespace }: Omit<Identity, 'key'>): string {
+  return `${kind} ${namespace && `${namespace}/`}${name}`.trim();
+}

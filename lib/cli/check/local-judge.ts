@@ -1,0 +1,25 @@
+import type { Decision } from '../../admission/decision.js';
+import type { PolicySet } from '../../admission/policy-set.js';
+import { InputError } from '../../json/input-error.js';
+import { check, clusterNamed } from '../../review/check.js';
+import { ItemError, type Judge } from './judge.js';
+
+export function localJudge(policies: PolicySet): Judge {
+  const now = Date.now();
+  return {
+    async decide(items, options, progress) {
+      // An unknown cluster is no fault of the first item.
+      clusterNamed(policies, options.cluster);
+      return items.map((item, index): Decision => {
+        try {
+          return check(policies, item, { ...options, now });
+        } catch (error) {
+          throw error instanceof InputError ? new ItemError(index, error.message) : error;
+        } finally {
+          progress?.(index + 1);
+        }
+      });
+    },
+    clusters: async () => [...policies.clusters.keys()],
+  };
+}

@@ -1,0 +1,139 @@
+import { existsSync } from 'node:fs';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../../json/input-error.js';
+import { isObject, type JsonObject } from '../../json/value.js';
+import { stringifyManifests } from '../../manifests/write.js';
+import { readBase } from '../check/git-base.js';
+import { listFiles, readSide } from '../check/inputs.js';
+import type { Judge } from '../check/judge.js';
+import { localJudge } from '../check/local-judge.js';
+import { allPass, answerAll, type Outcome } from '../check/outcome.js';
+import { pairObjects } from '../check/pairing.js';
+import { Progress } from '../check/progress.js';
+import { policiesOption, readPolicies } from '../policy-files.js';
+import { remoteJudge } from '../remote/remote-judge.js';
+import { inertLine } from '../reports/escape.js';
+import { githubReport } from '../reports/github.js';
+import { jsonReport } from '../reports/json.js';
+import { junitReport } from '../reports/junit.js';
+import { colorsFor, print } from '../reports/output.js';
+import { sarifReport } from '../reports/sarif.js';
+import { ignoredNotices, summaryOf } from '../reports/summary.js';
+import { textReport } from '../reports/text.js';
+import { EXIT_DENIED, type Session } from '../session.js';
+import { note } from '../terminal.js';
+
+const REPORTS = { text: textReport, json: jsonReport, sarif: sarifReport, junit: junitReport, github: githubReport };
+
+interface Options {
+  policies?: string[];
+  old?: string[];
+  base?: string;
+  namespace?: string;
+  prune?: boolean;
+  cluster?: string;
+  allClusters?: boolean;
+  as?: string;
+  asGroup?: string[];
+  explain?: boolean;
+  strict?: boolean;
+  format: keyof typeof REPORTS;
+  printMutated?: boolean;
+  url?: string;
+  function?: string;
+}
+
+export function addCheck(program: Command, session: Session): void {
+  program
+    .command('check')
+    .description('say whether manifests would be admitted: exit 0 if so, 1 if denied, 2 if it could not tell')
+    .argument('<new...>', 'files, folders, or - for standard input')
+    .option('--old <path>', 'the previous manifests, or live objects from kubectl get; repeatable', append)
+    .option('--base <ref>', 'take the old side from this git commit: the same paths, or those of --old')
+    .option('-n, --namespace <name>', 'for manifests that name none (default: default)', namespaceName)
+    .option('--prune', 'judge an object that is only on the old side as a DELETE')
+    .addOption(policiesOption())
+    .option('--cluster <name>', 'judge as this Cluster document would')
+    .addOption(new Option('--all-clusters', 'judge as each Cluster document would').conflicts('cluster'))
+    .option('--as <user>', 'the user that expressions see')
+    .option('--as-group <group>', 'a group of that user; repeatable', append)
+    .option('--explain', 'say of each policy why it did or did not match')
+    .option('--strict', 'also fail on warnings and on skipped policies')
+    .addOption(new Option('--format <format>', 'of the report').choices(Object.keys(REPORTS)).default('text'))
+    .addOption(
+      new Option('--print-mutated', 'print the mutated manifests, and the report on standard error').conflicts(
+        'allClusters',
+      ),
+    )
+    .addOption(new Option('--url <base>', 'ask a running Usher, with USHER_TOKEN').conflicts(['policies', 'function']))
+    .addOption(new Option('--function <name>', 'ask a Lambda function, through the AWS API').conflicts('policies'))
+    .action(async (paths: string[], options: Options) => {
+      const progress = new Progress(process.stderr);
+      const outcome = await runCheck(paths, options, session, progress).finally(() => progress.clear());
+      await report(outcome, options);
+      if (!allPass(outcome)) session.exitCode = EXIT_DENIED;
+    });
+}
+
+function append(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function namespaceName(name: string): string {
+  if (/^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/.test(name)) return name;
+  throw new InvalidArgumentError('A namespace has at most 63 lower-case letters, digits and dashes.');
+}
+
+async function runCheck(paths: string[], options: Options, session: Session, progress: Progress): Promise<Outcome> {
+  const { old, base, namespace, prune, explain, strict = false } = options;
+  if (paths.includes('-') && old?.includes('-'))
+    throw new InputError('standard input can be only one of the two sides');
+  const user = userOf(options);
+  const judge = await judgeFor(options, session);
+  const clusters = options.allClusters ? await judge.clusters() : [options.cluster];
+  if (clusters.length === 0) throw new InputError('--all-clusters needs Cluster documents among the policies');
+
+  const oldSide =
+    base === undefined ? await readSide(listFiles(old ?? []), progress) : await readBase(base, old ?? paths, progress);
+  // A list of changed files has the deleted ones too, and git has just vouched for them.
+  const present = base !== undefined && old === undefined ? paths.filter(existsSync) : paths;
+  const { objects, ignored } = await readSide(listFiles(present), progress);
+  if (objects.length === 0) {
+    const where = paths.map((path) => (path === '-' ? 'standard input' : path)).join(', ');
+    const others = ignored.filter((file) => existsSync(file) && !paths.includes(file)).join(', ');
+    throw new InputError(`no manifests in ${where}${others && `; these files hold none: ${others}`}`);
+  }
+
+  const { applied, removed } = pairObjects(objects, oldSide, { namespace, user });
+  const results = await answerAll(judge, prune ? [...applied, ...removed] : applied, { clusters, explain }, progress);
+  return { results, removed: prune ? [] : removed, ignored: [...new Set([...ignored, ...oldSide.ignored])], strict };
+}
+
+/** As the API server has it under `kubectl --as`. */
+function userOf({ as: username, asGroup = [] }: Options): JsonObject | undefined {
+  if (!username && asGroup.length > 0) throw new InputError('--as-group needs --as');
+  if (!username) return undefined;
+  const [, namespace] = /^system:serviceaccount:([^:]+):[^:]+$/.exec(username) ?? [];
+  const usual = namespace ? ['system:serviceaccounts', `system:serviceaccounts:${namespace}`] : [];
+  const everyone = username === 'system:anonymous' ? 'system:unauthenticated' : 'system:authenticated';
+  return { username, groups: [...new Set([...(asGroup.length > 0 ? asGroup : usual), everyone])] };
+}
+
+async function judgeFor(options: Options, session: Session): Promise<Judge> {
+  if (options.url !== undefined) return remoteJudge({ url: options.url });
+  if (options.function !== undefined) return remoteJudge({ functionName: options.function });
+  return localJudge(readPolicies(options.policies, session));
+}
+
+async function report(outcome: Outcome, { format, printMutated }: Options): Promise<void> {
+  if (printMutated) {
+    const objects = outcome.results.map(({ answers }) => answers[0]?.decision.object).filter(isObject);
+    await print(process.stdout, stringifyManifests(objects));
+  }
+  const stream = printMutated ? process.stderr : process.stdout;
+  await print(stream, REPORTS[format](outcome, colorsFor(stream)));
+  // These reports go to a file or to the runner, and whoever reads the log would see nothing.
+  if (!printMutated && format !== 'text' && format !== 'json') {
+    for (const line of [...ignoredNotices(outcome), summaryOf(outcome)]) note(inertLine(line));
+  }
+}

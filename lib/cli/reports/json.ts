@@ -1,0 +1,26 @@
+import { allPass, type Outcome } from '../check/outcome.js';
+import type { Question } from '../check/pairing.js';
+import { inertJson } from './escape.js';
+import { placeOf } from './places.js';
+
+export function jsonReport(outcome: Outcome): string {
+  const results = outcome.results.flatMap(({ question, answers }) =>
+    answers.map(({ cluster, decision }) => ({
+      ...describe(question),
+      operation: question.operation,
+      ...(cluster !== undefined && { cluster }),
+      ...decision,
+    })),
+  );
+  return inertJson({
+    allowed: allPass(outcome),
+    results,
+    removed: outcome.removed.map(describe),
+    ignored: outcome.ignored,
+  });
+}
+
+function describe(question: Question): object {
+  const { kind, name, namespace } = question;
+  return { kind, name, namespace, ...placeOf(question) };
+}

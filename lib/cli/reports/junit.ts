@@ -1,0 +1,62 @@
+import { titleOf } from '../check/identity.js';
+import { type Outcome, passes, type Result } from '../check/outcome.js';
+import { inertXml } from './escape.js';
+import { asLines } from './output.js';
+import { placeOf } from './places.js';
+import { type Remark, remarksOn, sentenceOf } from './remarks.js';
+import { ignoredNotices, removalNotice } from './summary.js';
+
+interface TestCase {
+  status: 'passed' | 'failed' | 'skipped';
+  xml: string[];
+}
+
+/** A test case for each object on each cluster. One that a policy could not judge is skipped, not passed. */
+export function junitReport(outcome: Outcome): string {
+  const cases = outcome.results.flatMap(({ question, answers }) =>
+    answers.map((answer) => testCase({ question, answers: [answer] }, outcome.strict)),
+  );
+  const count = (wanted: TestCase['status']): number => cases.filter(({ status }) => status === wanted).length;
+  const totals = {
+    name: 'usher',
+    tests: cases.length,
+    failures: count('failed'),
+    errors: 0,
+    skipped: count('skipped'),
+  };
+  const notices = [...outcome.removed.map(removalNotice), ...ignoredNotices(outcome)];
+  const suite = element('testsuite', totals, [...cases.flatMap(({ xml }) => xml), ...systemOut(notices)]);
+  return asLines(['<?xml version="1.0" encoding="UTF-8"?>', ...element('testsuites', totals, suite)]);
+}
+
+function testCase(result: Result, strict: boolean): TestCase {
+  const { question, answers } = result;
+  const remarks = remarksOn(result, strict);
+  const failed = !answers.every(({ decision }) => passes(decision, strict));
+  const causes = remarks.filter(({ severity, label }) => (failed ? severity === 'error' : label === 'skipped'));
+  const [cause] = causes;
+  const { file, line } = cause ?? placeOf(question);
+  const name = [titleOf(question), ...answers.flatMap(({ cluster }) => cluster ?? [])].join(' on ');
+  const verdict = cause
+    ? element(failed ? 'failure' : 'skipped', { message: sentenceOf(cause) }, causes.flatMap(linesOf).map(inertXml))
+    : [];
+  const others = systemOut(remarks.filter((remark) => !causes.includes(remark)).flatMap(linesOf));
+  return {
+    status: failed ? 'failed' : cause ? 'skipped' : 'passed',
+    xml: element('testcase', { name, classname: file, file, line }, [...verdict, ...others]),
+  };
+}
+
+function linesOf(remark: Remark): string[] {
+  return [`${remark.file}:${remark.line}: ${sentenceOf(remark)}`, ...(remark.diff ?? [])];
+}
+
+function systemOut(lines: readonly string[]): string[] {
+  return lines.length === 0 ? [] : element('system-out', {}, lines.map(inertXml));
+}
+
+function element(name: string, attributes: Record<string, string | number>, content: readonly string[]): string[] {
+  const start = [name, ...Object.entries(attributes).map(([key, value]) => `${key}="${inertXml(String(value))}"`)];
+  if (content.length === 0) return [`<${start.join(' ')}/>`];
+  return [`<${start.join(' ')}>`, ...content.map((line) => `  ${line}`), `</${name}>`];
+}

@@ -1,0 +1,45 @@
+import type { Decision } from '../../admission/decision.js';
+import { titleOf } from '../check/identity.js';
+import { allPass, type Outcome } from '../check/outcome.js';
+import type { Question } from '../check/pairing.js';
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count} ${count === 1 ? noun : plural}`;
+}
+
+export function removalNotice(question: Question): string {
+  return `${titleOf(question)} is only on the old side; --prune judges its removal as a DELETE`;
+}
+
+export function ignoredNotices({ ignored }: Outcome): string[] {
+  return ignored.length === 0
+    ? []
+    : [`Ignored ${counted(ignored.length, 'file')} with no manifests: ${ignored.join(', ')}`];
+}
+
+/** `Checked 3 objects: 2 allowed, 1 denied; 1 with warnings.` An object counts as denied if any cluster denies it. */
+export function summaryOf(outcome: Outcome): string {
+  const { results, removed } = outcome;
+  const count = (holds: (decision: Decision) => boolean): number =>
+    results.filter(({ answers }) => answers.some(({ decision }) => holds(decision))).length;
+  const denied = count(({ allowed }) => !allowed);
+  const others: [number, string][] = [
+    [count(({ findings }) => findings.some(({ action }) => action === 'Warn')), 'with warnings'],
+    [count(({ skipped }) => skipped.length > 0), 'with skipped policies'],
+    [count(({ exceptions }) => exceptions.length > 0), 'with exceptions'],
+    [count(({ patch }) => patch.length > 0), 'mutated'],
+    [removed.length, 'only on the old side'],
+  ];
+  const operations = [...new Set(results.map(({ question }) => question.operation))]
+    .sort()
+    .map((name) => counted(results.filter(({ question }) => question.operation === name).length, name.toLowerCase()));
+  const clusters = results[0]?.answers.flatMap(({ cluster }) => cluster ?? []) ?? [];
+  const where =
+    clusters.length > 1 ? ` on ${clusters.length} clusters` : clusters.map((name) => ` on ${name}`).join('');
+  const verdicts = [
+    `${results.length - denied} allowed, ${denied} denied`,
+    ...others.flatMap(([number, what]) => (number > 0 ? `${number} ${what}` : [])),
+  ];
+  const strictly = denied === 0 && !allPass(outcome) ? ' That fails under --strict.' : '';
+  return `Checked ${counted(results.length, 'object')} (${operations.join(', ')})${where}: ${verdicts.join('; ')}.${strictly}`;
+}

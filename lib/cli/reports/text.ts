@@ -1,0 +1,59 @@
+import { titleOf } from '../check/identity.js';
+import { allPass, type Outcome, type Result } from '../check/outcome.js';
+import { inertLine } from './escape.js';
+import { asLines, type Colors } from './output.js';
+import { type Place, placeOf } from './places.js';
+import { detailOf, headingOf, type Remark, remarksOn } from './remarks.js';
+import { ignoredNotices, removalNotice, summaryOf } from './summary.js';
+
+/** A paragraph for each object that there is something to say about, and a summary. */
+export function textReport(outcome: Outcome, colors: Colors): string {
+  const paragraphs = [
+    ...outcome.results.map((result) => paragraphOn(result, outcome.strict, colors)),
+    outcome.removed.map((question) => inertLine(`${at(placeOf(question))} ${removalNotice(question)}`)),
+    [
+      ...ignoredNotices(outcome).map((notice) => colors.dim(inertLine(notice))),
+      (allPass(outcome) ? colors.green : colors.red)(inertLine(summaryOf(outcome))),
+    ],
+  ];
+  return paragraphs
+    .filter((lines) => lines.length > 0)
+    .map(asLines)
+    .join('\n');
+}
+
+function paragraphOn(result: Result, strict: boolean, colors: Colors): string[] {
+  const remarks = remarksOn(result, strict);
+  if (remarks.length === 0) return [];
+  const { question } = result;
+  const title = `${titleOf(question)} (${question.operation.toLowerCase()}): ${verdictOf(result)}`;
+  return [
+    colors.bold(inertLine(title)),
+    ...remarks.flatMap((remark, index) => linesOf(remark, remarks[index - 1], colors)),
+  ];
+}
+
+function verdictOf({ answers }: Result): string {
+  return [false, true]
+    .flatMap((allowed) => {
+      const agreeing = answers.filter(({ decision }) => decision.allowed === allowed);
+      const clusters = agreeing.flatMap(({ cluster }) => cluster ?? []).join(', ');
+      return agreeing.length === 0 ? [] : `${allowed ? 'allowed' : 'denied'}${clusters && ` on ${clusters}`}`;
+    })
+    .join('; ');
+}
+
+function linesOf(remark: Remark, previous: Remark | undefined, colors: Colors): string[] {
+  const paint = { error: colors.red, warning: colors.yellow, note: colors.cyan }[remark.severity];
+  const heading = paint(inertLine(headingOf(remark)));
+  const detail = inertLine(detailOf(remark));
+  if (remark.label === 'explained') return [`  ${heading}: ${detail}`];
+  const start = `  ${inertLine(at(remark))} ${heading}:`;
+  if (remark.diff === undefined) return [`${start} ${detail}`];
+  const diff = remark.diff.map((line) => `    ${(line.startsWith('+') ? colors.green : colors.red)(inertLine(line))}`);
+  return previous && headingOf(previous) === headingOf(remark) ? diff : [start, ...diff];
+}
+
+function at({ file, line }: Place): string {
+  return `${file}:${line}:`;
+}
