@@ -7,6 +7,8 @@ import { compileMergePolicy } from './merge/policy.js';
 import { mergeSpec } from './merge/spec.js';
 import { compileMetadataPolicy } from './metadata/policy.js';
 import { metadataSpec } from './metadata/spec.js';
+import { compilePodPolicy } from './pod/policy.js';
+import { podPolicySpec } from './pod/spec.js';
 import { compileSchedulingPolicy } from './scheduling/policy.js';
 import { schedulingSpec } from './scheduling/spec.js';
 import { compileUpdatePolicy } from './update/policy.js';
@@ -19,6 +21,7 @@ export const COMPILERS = {
   MergePolicy: compileMergePolicy,
   SchedulingPolicy: compileSchedulingPolicy,
   MetadataPolicy: compileMetadataPolicy,
+  PodPolicy: compilePodPolicy,
   PodSchedulingPolicy: compileKupidPolicy,
   ClusterPodSchedulingPolicy: compileKupidPolicy,
   ValidatingAdmissionPolicy: compileValidatingPolicy,
@@ -31,6 +34,7 @@ export const POLICY_SPECS: Record<PolicyKind, KindSpec> = {
   MergePolicy: mergeSpec,
   SchedulingPolicy: schedulingSpec,
   MetadataPolicy: metadataSpec,
+  PodPolicy: podPolicySpec,
   PodSchedulingPolicy: podSchedulingSpec,
   ClusterPodSchedulingPolicy: clusterPodSchedulingSpec,
   ValidatingAdmissionPolicy: validatingSpec,

@@ -1,0 +1,94 @@
+import { FieldError } from '../../json/input-error.js';
+import type { EachItem, Path, PathPattern } from '../../json/path.js';
+import { field, isObject, type Json } from '../../json/value.js';
+import { type Pair, pairItems } from '../../merge/pairing.js';
+import { type FieldType, fieldType, itemType } from '../../schema/field-type.js';
+import { checkPatch } from '../value-check.js';
+
+/** A value in an object, and the way to it. Few places are ever reported, so a path is spelled only on demand. */
+export interface Place {
+  /** Null when unset. */
+  readonly value: Json;
+  readonly type: FieldType;
+  readonly parent?: Place;
+  readonly step?: string | number;
+}
+
+export const EACH: EachItem = { pairBy: [] };
+
+/** Hears of a value of the wrong type, below which nothing is visited. */
+export type OnMisfit = (place: Place, expectation: string) => void;
+
+/** Every place that a pattern names below `start`. An unset field is a place; an unset list has none. */
+export function placesAt(start: Place, pattern: PathPattern, onMisfit: OnMisfit): Place[] {
+  let places = [start];
+  for (const segment of pattern) {
+    const next: Place[] = [];
+    for (const parent of places) {
+      for (const step of typeof segment === 'string' ? [segment] : stepsInto(parent.value)) {
+        const place = below(parent, step);
+        const expectation = misfit(place);
+        if (expectation === undefined) next.push(place);
+        else onMisfit(place, expectation);
+      }
+    }
+    places = next;
+  }
+  return places;
+}
+
+/** Whether all that a value holds is of the right type too. */
+export function fitsThroughout(place: Place, onMisfit: OnMisfit): boolean {
+  if (typeof place.value !== 'object' || place.value === null || place.type.kind === 'unknown') return true;
+  let fits = true;
+  const children = placesAt(place, [EACH], (child, expectation) => {
+    fits = false;
+    onMisfit(child, expectation);
+  });
+  return children.map((child) => fitsThroughout(child, onMisfit)).every(Boolean) && fits;
+}
+
+function stepsInto(value: Json): Iterable<string | number> {
+  if (Array.isArray(value)) return value.keys();
+  return isObject(value) ? Object.keys(value).filter((key) => value[key] !== null) : [];
+}
+
+function below(parent: Place, step: string | number): Place {
+  const { value, type } = parent;
+  return typeof step === 'string'
+    ? { value: field(value, step) ?? null, type: fieldType(type, step), parent, step }
+    : { value: (value as Json[])[step] ?? null, type: itemType(type), parent, step };
+}
+
+function misfit({ value, type }: Place): string | undefined {
+  try {
+    // Only the value's own shape counts here: a pod may hold fields that we do not know.
+    checkPatch(Array.isArray(value) ? [] : isObject(value) ? {} : value, type, []);
+    return undefined;
+  } catch (error) {
+    if (error instanceof FieldError) return error.message;
+    throw error;
+  }
+}
+
+/** The path to a place, from the root of the object or from an ancestor. */
+export function pathTo(place: Place, from?: Place): Path {
+  const { parent, step } = place;
+  if (place === from || parent === undefined || step === undefined) return [];
+  return [...pathTo(parent, from), typeof step === 'string' ? step : (itemsOf(parent)[step]?.segment ?? step)];
+}
+
+// Naming one item takes a look at them all, and every one may be at fault.
+const namedItems = new WeakMap<Place, Pair[]>();
+
+function itemsOf(list: Place): Pair[] {
+  const { value, type } = list;
+  const items = namedItems.get(list) ?? pairItems([], value as Json[], type.kind === 'list' ? type.keys : []).pairs;
+  namedItems.set(list, items);
+  return items;
+}
+
+/** The last field name or map key on the way to a place. */
+export function keyOf({ step, parent }: Place): string {
+  return typeof step === 'string' ? step : parent ? keyOf(parent) : '';
+}

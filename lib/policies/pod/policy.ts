@@ -1,0 +1,128 @@
+import type { Policy, Report } from '../../admission/policy.js';
+import { shownValues } from '../../admission/shown-values.js';
+import { DECLARATIONS, type Subject } from '../../admission/subject.js';
+import type { Program } from '../../cel/compile.js';
+import { CelError, type Failure } from '../../cel/errors.js';
+import { type CelValue, typeName } from '../../cel/values.js';
+import { formatPath, type PathPattern, parsePathPattern } from '../../json/path.js';
+import { compileAt, type PolicyDocument, type Surroundings, withHint } from '../document.js';
+import { type Reach, scopeOf } from '../match/scope.js';
+import { EACH, fitsThroughout, keyOf, type OnMisfit, type Place, pathTo, placesAt } from './places.js';
+import type { PodPolicySpec } from './spec.js';
+import { runsSomethingNew } from './update-rule.js';
+import { CONTAINER_LISTS, describeSetting } from './wording.js';
+
+interface Check {
+  readonly podFields: readonly PathPattern[];
+  readonly containerFields: readonly PathPattern[];
+  readonly program: Program;
+  readonly message: string;
+}
+
+const IN_REACH = { ...DECLARATIONS, variables: [...DECLARATIONS.variables, 'value', 'key', 'container', 'pod'] };
+const EACH_CONTAINER = [...CONTAINER_LISTS.keys()].map((list): PathPattern => ['spec', list, EACH]);
+
+const reach: Reach = ({ podTemplate }) => [
+  { subResource: '', operations: ['CREATE', 'UPDATE'] },
+  ...(podTemplate?.length === 0 ? [{ subResource: 'ephemeralcontainers', operations: ['UPDATE'] as const }] : []),
+];
+
+export function compilePodPolicy(document: PolicyDocument<PodPolicySpec>, { schemas }: Surroundings): Policy[] {
+  const { action = 'Deny', failurePolicy = 'Fail', message: hint } = document.spec;
+  const checks = document.spec.checks.map(
+    ({ podFields = [], containerFields = [], expression, message }, index): Check => ({
+      podFields: podFields.map(parsePathPattern),
+      containerFields: containerFields.map(parsePathPattern),
+      program: compileAt(['spec', 'checks', index, 'expression'], expression, IN_REACH),
+      message: withHint(message.trim(), hint),
+    }),
+  );
+  const policy: Policy = {
+    name: document.name,
+    kind: document.kind,
+    action,
+    failurePolicy,
+    scope: scopeOf(document, schemas, { podsOnly: true, reach }),
+    validate(subject, report) {
+      if (runsSomethingNew(subject)) new Inspection(policy, subject, report).run(checks);
+    },
+  };
+  return [policy];
+}
+
+/** One policy at work on one request. */
+class Inspection {
+  /** Several fields may lie below one value of the wrong type. */
+  private readonly misfits = new Set<string>();
+  /** An expression that fails for one container tends to fail for all. */
+  private readonly failed = new Set<Check>();
+  private readonly bindings: Record<string, CelValue>;
+
+  constructor(
+    private readonly policy: Policy,
+    private readonly subject: Subject,
+    private readonly report: Report,
+  ) {
+    const { object, oldObject, request, namespaceObject, cluster } = subject.bindings;
+    const own = { value: null, key: null, container: null, pod: null };
+    this.bindings = { object, oldObject, request, namespaceObject, cluster, ...own };
+  }
+
+  run(checks: readonly Check[]): void {
+    const { type, podTemplate = [] } = this.subject.request.info;
+    const [pod] = placesAt({ value: this.subject.object, type }, podTemplate, this.onMisfit);
+    if (pod === undefined || pod.value === null) return;
+    this.bindings.pod = pod.value;
+    for (const check of checks) this.apply(check, pod, check.podFields);
+    if (checks.every(({ containerFields }) => containerFields.length === 0)) return;
+    for (const pattern of EACH_CONTAINER) {
+      for (const container of placesAt(pod, pattern, this.onMisfit)) {
+        this.bindings.container = container.value;
+        for (const check of checks) this.apply(check, container, check.containerFields);
+      }
+    }
+  }
+
+  private apply(check: Check, owner: Place, fields: readonly PathPattern[]): void {
+    for (const pattern of fields) {
+      for (const place of placesAt(owner, pattern, this.onMisfit)) {
+        if (!fitsThroughout(place, this.onMisfit)) continue;
+        const outcome = this.evaluate(check, place);
+        if (outcome === false) this.violation(place, `${describeSetting(place, owner)}: ${check.message}`);
+        else if (outcome !== true) this.failure(check, place, outcome);
+      }
+    }
+  }
+
+  private evaluate({ program }: Check, place: Place): boolean | Failure {
+    this.bindings.value = place.value;
+    this.bindings.key = keyOf(place);
+    try {
+      const result = this.subject.evaluate(program, this.bindings);
+      return typeof result === 'boolean' ? result : new CelError(`the result is ${typeName(result)}, not bool`);
+    } catch (error) {
+      return this.subject.budget.recover(error);
+    }
+  }
+
+  private violation(place: Place, message: string): void {
+    const path = pathTo(place);
+    const shown = shownValues(this.subject.request, { path, before: undefined, after: place.value ?? undefined });
+    this.report.violation(this.policy, { path: formatPath(path), message, ...shown });
+  }
+
+  private failure(check: Check, place: Place, failure: Failure): void {
+    if (this.failed.has(check)) return;
+    this.failed.add(check);
+    const located = failure instanceof CelError && new CelError(`${formatPath(pathTo(place))}: ${failure.message}`);
+    this.report.failure(this.policy, located || failure);
+  }
+
+  /** A violation and not a failure, so that `failurePolicy: Ignore` does not let it pass. */
+  private readonly onMisfit: OnMisfit = (place, expectation) => {
+    const path = formatPath(pathTo(place));
+    if (this.misfits.has(path)) return;
+    this.misfits.add(path);
+    this.violation(place, `${path} has the wrong type: ${expectation}`);
+  };
+}
