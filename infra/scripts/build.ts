@@ -2,6 +2,7 @@
 import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import * as z from 'zod';
+import { testSchema } from '../../lib/cli/cases/spec.js';
 import { DOCUMENT_SPECS } from '../../lib/config/document-specs.js';
 import { documentSchema } from '../../lib/config/read-document.js';
 import manifest from '../../package.json' with { type: 'json' };
@@ -15,7 +16,10 @@ writeJson('lib/http/openapi.generated.json', apiDocument(manifest.version));
 
 mkdirSync('dist/schemas', { recursive: true });
 const ownKinds = [...DOCUMENT_SPECS].filter(([, { apiVersions }]) => apiVersions.includes('usher/v1'));
-const documents = ownKinds.map(([kind, spec]) => [kind, documentSchema(kind, spec)] as const);
+const documents = [
+  ...ownKinds.map(([kind, spec]) => [kind, documentSchema(kind, spec)] as const),
+  ['Test', testSchema()] as const,
+];
 for (const [name, schema] of [...documents, ['usher', z.union(documents.map(([, schema]) => schema))] as const]) {
   writeJson(`dist/schemas/${name}.json`, z.toJSONSchema(schema, { target: 'draft-7', io: 'input' }));
 }

@@ -3,7 +3,9 @@ import manifest from '../../package.json' with { type: 'json' };
 import { InputError, messageOf } from '../json/input-error.js';
 import { addBundle } from './commands/bundle.js';
 import { addCheck } from './commands/check.js';
+import { addInit } from './commands/init.js';
 import { addServe } from './commands/serve.js';
+import { addTest } from './commands/test.js';
 import { addToken } from './commands/token.js';
 import { addWebhookConfig } from './commands/webhook-config.js';
 import { inertLine } from './reports/escape.js';
@@ -16,7 +18,8 @@ export async function runCommand(args: readonly string[], packageRoot: URL): Pro
     .description('Kubernetes admission policy as one stateless function')
     .version(manifest.version)
     .exitOverride();
-  for (const add of [addCheck, addServe, addBundle, addWebhookConfig, addToken]) add(program, session);
+  for (const add of [addCheck, addTest, addInit, addServe, addBundle, addWebhookConfig, addToken])
+    add(program, session);
   // A reader that has seen enough, such as `head`, is no fault of ours.
   process.stdout.on('error', () => {});
   try {

@@ -1,0 +1,83 @@
+import type { Decision } from '../../admission/decision.js';
+import type { PolicySet } from '../../admission/policy-set.js';
+import { Problems } from '../../config/problems.js';
+import { schemaFaults } from '../../config/schema-faults.js';
+import { FieldError, InputError } from '../../json/input-error.js';
+import { didYouMean } from '../../json/suggestion.js';
+import { fieldAt, type JsonObject, listAt } from '../../json/value.js';
+import type { FieldPath } from '../../policies/document.js';
+import { check, clusterNamed } from '../../review/check.js';
+import { type Mismatch, mismatches } from './mismatches.js';
+import { type TestCase, testSchema } from './spec.js';
+
+export interface CaseResult {
+  test: JsonObject;
+  /** Of the case, in `test`. */
+  path: FieldPath;
+  name: string;
+  decision: Decision;
+  mismatches: Mismatch[];
+}
+
+/** Also a Test whose kind or apiVersion is misspelt, so that it is refused and not passed over. */
+export function isMeantAsTest(document: JsonObject): boolean {
+  const ours = String(document.apiVersion).startsWith('usher');
+  const hasCases = fieldAt(document, ['spec', 'cases']) !== undefined;
+  return [ours, hasCases, document.kind === 'Test'].filter(Boolean).length >= 2;
+}
+
+/** Throws an InputError that names every fault in the documents themselves. */
+export function runTests(tests: readonly JsonObject[], policies: PolicySet): CaseResult[] {
+  const problems = new Problems();
+  const schema = testSchema();
+  for (const test of tests) {
+    for (const { path, message } of schemaFaults(schema, test)) problems.refuse(test, path, message);
+  }
+  problems.throwIfAny();
+
+  // Findings about the answer as a whole are Usher's own.
+  const names = new Set([...policies.listed.map(({ name }) => name), 'usher']);
+  const results = tests.flatMap((test) =>
+    (listAt(test, ['spec', 'cases']) as TestCase[]).flatMap((testCase, index) => {
+      const path = ['spec', 'cases', index];
+      const decision = problems.attempt(test, () => {
+        checkExpectation(testCase, [...path, 'expect'], names);
+        return decide(testCase, path, policies);
+      });
+      const { name, expect } = testCase;
+      return decision ? { test, path, name, decision, mismatches: mismatches(expect, decision) } : [];
+    }),
+  );
+  problems.throwIfAny();
+  return results;
+}
+
+function checkExpectation({ expect }: TestCase, path: FieldPath, names: ReadonlySet<string>): void {
+  const { allowed, findings, skipped = [], mutated } = expect;
+  if (allowed === undefined && !findings && !mutated && skipped.length === 0) {
+    throw new FieldError(path, 'the case expects nothing; give allowed, findings, skipped or mutated');
+  }
+  const named = [
+    ...(findings ?? []).map(({ policy }, index) => ({ policy, at: ['findings', index, 'policy'] })),
+    ...skipped.map((policy, index) => ({ policy, at: ['skipped', index] })),
+  ];
+  const unknown = named.find(({ policy }) => !names.has(policy));
+  if (unknown === undefined) return;
+  const hint = didYouMean(unknown.policy, names) || '; name its file or folder with --policies';
+  throw new FieldError([...path, ...unknown.at], `no policy is named ${unknown.policy}${hint}`);
+}
+
+function decide({ object, oldObject, user, cluster, now }: TestCase, path: FieldPath, policies: PolicySet): Decision {
+  const item = { object, oldObject, user: user && { username: user.username, groups: user.groups ?? [] } };
+  const options = { cluster, now: now === undefined ? Date.now() : Date.parse(now), explain: true };
+  blaming([...path, 'cluster'], () => clusterNamed(policies, cluster));
+  return blaming(path, () => check(policies, item, options));
+}
+
+function blaming<T>(path: FieldPath, step: () => T): T {
+  try {
+    return step();
+  } catch (error) {
+    throw error instanceof InputError ? new FieldError(path, error.message) : error;
+  }
+}

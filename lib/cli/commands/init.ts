@@ -1,0 +1,33 @@
+import { lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { InputError } from '../../json/input-error.js';
+import { SCHEMA_FILE, STARTER_FILES } from '../cases/starter.js';
+import type { Session } from '../session.js';
+import { note } from '../terminal.js';
+
+export function addInit(program: Command, session: Session): void {
+  program
+    .command('init')
+    .description('write a starter folder of policies and their tests')
+    .argument('[dir]', 'the folder', 'policies')
+    .action((folder: string) => writeStarter(folder, session));
+}
+
+function writeStarter(folder: string, { packageRoot }: Session): void {
+  // A copy, as the package is in a different place for each person who opens the folder.
+  const schema = readFileSync(new URL('dist/schemas/usher.json', packageRoot), 'utf8');
+  const files = Object.entries({ ...STARTER_FILES, [SCHEMA_FILE]: schema }).map(([name, text]) => ({
+    path: join(folder, name),
+    text,
+  }));
+  const taken = files.find(({ path }) => lstatSync(path, { throwIfNoEntry: false }));
+  if (taken)
+    throw new InputError('already exists, so nothing was written; choose another folder', { file: taken.path });
+  mkdirSync(folder, { recursive: true });
+  for (const { path, text } of files) {
+    writeFileSync(path, text, { flag: 'wx' });
+    note(`wrote ${path}`);
+  }
+  note(`next, run: usher test ${folder}`);
+}

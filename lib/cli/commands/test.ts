@@ -1,0 +1,44 @@
+import { realpathSync } from 'node:fs';
+import type { Command } from 'commander';
+import type { PolicySet } from '../../admission/policy-set.js';
+import { loadPolicies } from '../../config/load.js';
+import { InputError } from '../../json/input-error.js';
+import type { JsonObject } from '../../json/value.js';
+import { parseManifests } from '../../manifests/parse.js';
+import { testReport } from '../cases/report.js';
+import { isMeantAsTest, runTests } from '../cases/run.js';
+import { filesBelow, isDocumentFile, isFolder, readText } from '../files.js';
+import { policiesOption, readPolicies } from '../policy-files.js';
+import { colorsFor, print } from '../reports/output.js';
+import { EXIT_DENIED, type Session } from '../session.js';
+import { warn } from '../terminal.js';
+
+export function addTest(program: Command, session: Session): void {
+  program
+    .command('test')
+    .description('run the cases of Test documents, by default against the policies beside them')
+    .argument('<path...>', 'files or folders')
+    .addOption(policiesOption())
+    .action(async (paths: string[], options: { policies?: string[] }) => {
+      const documents = documentsUnder(paths);
+      const tests = documents.filter(isMeantAsTest);
+      if (tests.length === 0) throw new InputError(`no test cases in ${paths.join(', ')}: no document has kind Test`);
+      const beside = documents.filter((document) => !isMeantAsTest(document));
+      const policies = options.policies || beside.length === 0 ? readPolicies(options.policies, session) : load(beside);
+      const results = runTests(tests, policies);
+      await print(process.stdout, testReport(results, policies, colorsFor(process.stdout)));
+      if (results.some(({ mismatches }) => mismatches.length > 0)) session.exitCode = EXIT_DENIED;
+    });
+}
+
+function documentsUnder(paths: readonly string[]): JsonObject[] {
+  const files = paths.flatMap((path) => (isFolder(path) ? filesBelow(path).filter(isDocumentFile) : path));
+  const distinct = new Map(files.map((file) => [realpathSync(file), file]));
+  return [...distinct.values()].flatMap((file) => parseManifests(readText(file), file));
+}
+
+function load(documents: readonly JsonObject[]): PolicySet {
+  const policies = loadPolicies(documents);
+  for (const warning of policies.warnings) warn(warning);
+  return policies;
+}
