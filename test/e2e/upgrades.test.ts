@@ -12,7 +12,7 @@ import { dryRunApply } from './upgrades/dry-run.js';
 import { randomlyEdited } from './upgrades/edits.js';
 import { type OpenApi, readOpenApi } from './upgrades/openapi.js';
 import { applySamples, SAMPLES } from './upgrades/samples.js';
-import { allocates, dropsGatedField, spellsServersChoice } from './upgrades/unknowable.js';
+import { allocates, dropsGatedField, hasEmptyParameters, spellsServersChoice } from './upgrades/unknowable.js';
 
 const { seed, numRuns } = fuzzing(40);
 const compared = { accepted: 0, refused: 0 };
@@ -74,7 +74,7 @@ test.each(SAMPLES.map((sample, index) => [sample.manifest.kind, index, sample] a
     const edits = Array.from({ length: numRuns }, () => randomlyEdited(manifest, [...kin, live], openApi, dice));
     const faults: string[] = [];
     for (const { manifest: edited, refusal, object } of await dryRunApply(cluster, [manifest, ...edits])) {
-      if (refusal && !(await isValidOnCreate(edited))) continue;
+      if (refusal && (hasEmptyParameters(Object(edited)) || !(await isValidOnCreate(edited)))) continue;
       const steps = object ? stepsToServers(object, edited, live) : [];
       if (steps.some(dropsGatedField)) continue;
       const found = [

@@ -10,26 +10,12 @@ spec:
     kinds: [Job]
   message: Delete the Job and create it again, or put a version in its name.
   fields:
+    spec.selector: Immutable
     spec.completionMode: Immutable
     spec.podFailurePolicy: Immutable
     spec.successPolicy: Immutable
     spec.backoffLimitPerIndex: Immutable
     spec.managedBy: Immutable
----
-# An empty selector merges into the one that the server generated, and so is no change.
-apiVersion: usher/v1
-kind: UpdatePolicy
-metadata:
-  name: kubernetes-job-selector
-  annotations: { usher/applies-to: manifests }
-spec:
-  match:
-    kinds: [Job]
-    conditions:
-      - has(oldObject.spec.selector) || object.spec.?selector.orValue({}).size() > 0
-  message: Delete the Job and create it again, or put a version in its name.
-  fields:
-    spec.selector: Immutable
 ---
 apiVersion: usher/v1
 kind: UpdatePolicy

@@ -39,7 +39,6 @@ spec:
   match:
     kinds: [Pod]
     conditions:
-      - "!has(oldObject.spec.schedulingGates)"
       - object.spec.?affinity.orValue({}).size() + oldObject.spec.?affinity.orValue({}).size() == 0
   message: To the server, an empty affinity differs from none. Spell it as before.
   fields:

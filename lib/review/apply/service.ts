@@ -5,7 +5,7 @@ import { carryOver, type Strategy } from './strategy.js';
 
 /** Fields that only some Services have. When a Service stops needing them, the server drops those left unchanged. */
 const DEPENDENT_FIELDS: readonly [needs: (spec: JsonObject) => boolean, keys: readonly string[]][] = [
-  [hasAddress, ['clusterIP', 'clusterIPs', 'ipFamilies', 'ipFamilyPolicy', 'internalTrafficPolicy']],
+  [hasAddress, ['clusterIP', 'clusterIPs', 'ipFamilies', 'ipFamilyPolicy']],
   [hasHealthCheck, ['healthCheckNodePort']],
   [(spec) => spec.type === 'LoadBalancer', ['allocateLoadBalancerNodePorts', 'loadBalancerClass']],
   [isExternallyReachable, ['externalTrafficPolicy']],
@@ -53,6 +53,7 @@ function familyOf(address: Json): string {
 function updateSpec(given: JsonObject, old: JsonObject): JsonObject {
   let spec = given;
   if (hasAddress(spec)) spec = hasAddress(old) ? keepAddresses(spec, old) : withFirstAddresses(spec);
+  else spec = withFieldAt(spec, ['internalTrafficPolicy'], undefined);
   if (hasHealthCheck(old) && hasHealthCheck(spec)) spec = carryOver(spec, old, ['healthCheckNodePort']);
   if (getsNodePorts(old) && getsNodePorts(spec)) spec = keepNodePorts(spec, old);
   if (hasNodePorts(old) && !hasNodePorts(spec)) spec = dropNodePorts(spec, old);

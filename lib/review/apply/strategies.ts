@@ -1,7 +1,8 @@
 import { fieldAt, type JsonObject, listAt, objectAt, stringAt, withFieldAt } from '../../json/value.js';
-import { changeAt, changeEach, fillAt } from '../../kube/defaults/defaulter.js';
+import { changeEach } from '../../kube/defaults/defaulter.js';
 import { type KindInfo, qualifiedKind } from '../../schema/kind.js';
 import { CLAIM_STRATEGY } from './claim.js';
+import { JOB_STRATEGY } from './job.js';
 import { POD_STRATEGY } from './pod.js';
 import { SERVICE_STRATEGY } from './service.js';
 import type { Strategy } from './strategy.js';
@@ -10,7 +11,7 @@ const STRATEGIES = new Map<string, Strategy>([
   ['Pod', POD_STRATEGY],
   ['Service', SERVICE_STRATEGY],
   ['PersistentVolumeClaim', CLAIM_STRATEGY],
-  ['Job.batch', { create: withJobNameLabels }],
+  ['Job.batch', JOB_STRATEGY],
   ['ServiceAccount', { create: withSecretNamesOnly, update: withSecretNamesOnly }],
   ['Node', { create: withAgreeingPodRanges, update: withAgreeingPodRanges }],
   ['Namespace', ignoringChangesTo(['spec', 'finalizers'])],
@@ -24,18 +25,6 @@ export function strategyFor(info: KindInfo): Strategy {
 
 function ignoringChangesTo(keys: readonly string[]): Strategy {
   return { update: (object, stored) => withFieldAt(object, keys, fieldAt(stored, keys)) };
-}
-
-/** The server also labels the pods with the Job's uid and selects on that, but a manifest has no uid. */
-function withJobNameLabels(job: JsonObject): JsonObject {
-  const name = stringAt(job, ['metadata', 'name']);
-  if (name === undefined || fieldAt(job, ['spec', 'manualSelector']) === true) return job;
-  const labels = { 'job-name': name, 'batch.kubernetes.io/job-name': name };
-  return changeAt(job, 'spec', (spec) =>
-    changeAt(spec, 'template', (template) =>
-      changeAt(template, 'metadata', (metadata) => fillAt(metadata, 'labels', labels)),
-    ),
-  );
 }
 
 function withSecretNamesOnly(account: JsonObject): JsonObject {

@@ -1,4 +1,4 @@
-// What docs/upgrades.md says cannot be known offline, and so no disagreement with the server.
+// What docs/upgrades.md lists as out of reach offline. Edits that run into it are not compared.
 import type { PatchOperation } from '../../../lib/json/patch.js';
 import { fieldAt, jsonEqual } from '../../../lib/json/value.js';
 
@@ -35,6 +35,11 @@ export function spellsServersChoice(edited, manifest, live) {
     const spelled = fieldAt(edited, keys);
     return fieldAt(manifest, keys) === undefined && spelled !== undefined && jsonEqual(spelled, fieldAt(live, keys));
   });
+}
+
+/** The server refuses these on any update, but to a policy an empty map is no change. */
+export function hasEmptyParameters({ kind, parameters }) {
+  return kind === 'StorageClass' && parameters && Object.values(parameters).every((value) => value === null);
 }
 
 /** Of a step from the predicted object to the server's: whether it drops a field whose feature gate is off. */

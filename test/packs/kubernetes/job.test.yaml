@@ -33,7 +33,9 @@ spec:
           template: { spec: { restartPolicy: Never, containers: [{ name: app, image: app:1 }] } }
           manualSelector: true
           selector: { matchLabels: { app: a } }
-      expect: { allowed: false, findings: [{ policy: kubernetes-job-selector, path: spec.selector }] }
+      expect:
+        allowed: false
+        findings: [{ policy: kubernetes-job-spec, path: spec.selector.matchLabels.app }]
     - name: an empty selector is no change
       oldObject:
         apiVersion: batch/v1
@@ -149,6 +151,10 @@ spec:
             path: spec.template.metadata.labels.job-name
           - policy: kubernetes-job-generated-labels
             path: spec.template.metadata.labels["batch.kubernetes.io/job-name"]
+          - policy: kubernetes-job-generated-labels
+            path: spec.template.metadata.labels.controller-uid
+          - policy: kubernetes-job-generated-labels
+            path: spec.template.metadata.labels["batch.kubernetes.io/controller-uid"]
     - name: more completions are refused
       oldObject:
         apiVersion: batch/v1

@@ -46,7 +46,7 @@ spec:
       expect:
         allowed: false
         findings: [{ policy: kubernetes-pod-placement, path: spec.nodeSelector.pool }]
-    - name: an empty affinity is refused without a gate
+    - name: an empty affinity is refused
       oldObject:
         apiVersion: v1
         kind: Pod

@@ -11,5 +11,5 @@ const policies = loadPolicies(PACK);
 
 /** What the pack says of applying `object` over `oldObject`. */
 export function verdict(object, oldObject) {
-  return check(policies, { object, oldObject }, { now: new Date(0) });
+  return check(policies, { object, oldObject }, { now: 0 });
 }
