@@ -9,8 +9,6 @@ export type { Declarations };
 export interface Program {
   /** Throws CelError, UnknownError, or LimitError once the budget is spent. */
   evaluate(bindings: Readonly<Record<string, CelValue>>, budget: Budget): CelValue;
-  /** The declared variables that it reads. */
-  readonly uses: ReadonlySet<string>;
 }
 
 const NO_SLOTS: CelValue[] = [];
@@ -19,9 +17,8 @@ const NO_SLOTS: CelValue[] = [];
 export function compile(source: string, declarations: Declarations): Program {
   const compiler = new TreeCompiler(declarations);
   const code = compiler.compile(parse(source));
-  const { uses, weight, slotCount } = compiler;
+  const { weight, slotCount } = compiler;
   return {
-    uses,
     evaluate(bindings, budget) {
       const outer = budget.enter();
       try {

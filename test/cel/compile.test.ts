@@ -65,11 +65,6 @@ test.each([
   expect(evaluate(source, { n: 1 })).toBe(true);
 });
 
-test('uses names the declared variables that are read, and not those that a loop hides', () => {
-  const { uses } = compile('object.a.all(variables, variables.b) && [1].all(params, params > 0)', declarations);
-  expect([...uses]).toEqual(['object']);
-});
-
 test.each([
   [1, 'int'],
   [2n ** 63n - 1n, 'int'],

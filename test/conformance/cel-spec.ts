@@ -1,11 +1,11 @@
 import { tests } from '@bufbuild/cel-spec/testdata/conformance.js';
 import { Budget } from '../../lib/cel/budget.js';
+import { compile } from '../../lib/cel/compile.js';
 import { CelError } from '../../lib/cel/errors.js';
 import { BuiltMap, entryOf, isMap, keysOf } from '../../lib/cel/maps.js';
 import { double, narrow, numericValue } from '../../lib/cel/numbers.js';
 import { Bytes, CelType, Opaque, typeName, Uint } from '../../lib/cel/values.js';
 import { InputError } from '../../lib/json/input-error.js';
-import { evaluate } from '../cel/evaluate.js';
 
 const MESSAGES =
   /Value\{|TestAllTypes|TestRequired|NestedTestAllTypes|GlobalEnum|objectValue|enumValue|cel\.expr\.|google\.protobuf\.(?!(Timestamp|Duration)\b(?!\s*\{))/;
@@ -26,10 +26,11 @@ export const specCases = (tests.suites ?? []).flatMap((file) =>
 );
 
 /** Whether we give the value, with its exact types, or fail where an error is wanted. */
-export function passes({ expr, bindings = {}, value, typedResult, evalError }) {
+export function passes({ expr, bindings = {}, value, typedResult, evalError, disableCheck }) {
   const variables = Object.entries(bindings).map(([name, binding]) => [name, fromProto(binding.value)]);
   try {
-    const result = evaluate(expr, Object.fromEntries(variables));
+    const program = compile(expr, { variables: Object.keys(bindings), unchecked: disableCheck });
+    const result = program.evaluate(Object.fromEntries(variables), new Budget());
     return !evalError && exact(result) === exact(fromProto(value ?? typedResult?.result ?? { boolValue: true }));
   } catch (error) {
     if (error instanceof CelError || error instanceof InputError) return evalError !== undefined;
@@ -65,14 +66,10 @@ const withId = (pattern: RegExp) => specCases.filter(({ id }) => pattern.test(id
 
 /** The cases that fail because Kubernetes departs from the suite, by the reason that the docs give. */
 export const departures = {
-  'An undeclared name': withId(/unbound_is_runtime_error|^parse\/receiver_function_names/),
   '`format`': withId(
     /^string_ext\/format\/(?!.*(unsigned|not allowed|can't|cannot))(.*scientific notation|.*infinity support for (decimal|fixed)|NaN support for decimal|(list|map) support|dyntype (NaN|support for (lists|maps)))/,
   ),
-  'Variables with dots': withId(
-    /^namespace\/|\/(qualified_ident|map_field_select|qualified_identifier_resolution_unchecked|ident_with_longest_prefix_check)$/,
-  ),
-  'Field names in backquotes': withId(/quoted_map_fields/),
+  'There are no containers': withId(/container_lookup/),
   'A map literal': withId(/map_key_float|map_value_repeat_key/),
   '`indexOf` and `lastIndexOf`': withId(/value_errors\/(last)?indexof_out_of_range/),
   'An optional selection': withId(/map_null_entry_no_such_key|map_present_key_invalid_field/),

@@ -44,7 +44,8 @@ export function compileHas({ args: [argument] }: Call, compiler: Compiler): Code
 function compileChain(last: Select | Index, question: Question, compiler: Compiler): OptionalCode {
   const links: (Select | Index)[] = [];
   let start: Expr = last;
-  for (; isAccess(start); start = start.operand) links.unshift(start);
+  for (; isAccess(start) && (start === last || !compiler.qualifiedName(start)); start = start.operand)
+    links.unshift(start);
   const root = compiler.compile(start);
   const steps = links.map((link) => compileStep(link, compiler));
   const firstMark = links.findIndex((link) => link.optional);

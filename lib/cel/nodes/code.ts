@@ -30,6 +30,8 @@ export interface Compiler {
   constantOf(code: Code): CelValue | undefined;
   /** Runs `build` with further variables in scope. */
   scoped<Compiled>(names: readonly string[], build: () => Compiled): Body<Compiled>;
+  /** The dotted name of a type or variable, if the expression spells one. */
+  qualifiedName(expr: Expr): string | undefined;
   /** Refuses a field that the operand is declared not to have. */
   checkMember(operand: Expr, field: string): void;
   /** Adds to the fixed cost of the code being compiled. */

@@ -15,16 +15,20 @@ export interface Declarations {
   variables: readonly string[];
   /** Closes a variable's fields: with `{variables: ['a']}`, `variables.b` is refused. */
   members?: Readonly<Record<string, readonly string[]>>;
+  /** CEL's parse-only mode: a call or name that does not resolve is an evaluation error. No policy is compiled so. */
+  unchecked?: boolean;
 }
 
-const TYPE_SUFFIXES = new Set([...TYPE_NAMES].map((name) => name.split('.').at(-1)));
+const suffixesOf = (names: Iterable<string>): string[] =>
+  [...names].filter((name) => name.includes('.')).map((name) => name.slice(name.lastIndexOf('.') + 1));
+
+const TYPE_SUFFIXES = suffixesOf(TYPE_NAMES);
 
 // What the constants of one expression may cost to work out at load. The rest is left to run time.
 const FOLDING_ALLOWANCE = EXPRESSION_COST_LIMIT / 20;
 
 /** Turns a tree into closures: resolves names, works out constants, and counts the fixed cost. */
 export class TreeCompiler implements Compiler {
-  readonly uses = new Set<string>();
   /** The fixed cost of the code compiled so far, within the innermost comprehension. */
   weight = 0;
   slotCount = 0;
@@ -33,8 +37,10 @@ export class TreeCompiler implements Compiler {
   private outermostRead = Number.POSITIVE_INFINITY;
   private readonly constants = new Map<Code, CelValue>();
   private readonly foldingBudget = new Budget();
+  private readonly qualifiedSuffixes: ReadonlySet<string>;
 
   constructor(private readonly declarations: Declarations) {
+    this.qualifiedSuffixes = new Set([...TYPE_SUFFIXES, ...suffixesOf(declarations.variables)]);
     // As if back in an expression that has just this much left.
     this.foldingBudget.leave(FOLDING_ALLOWANCE);
   }
@@ -43,7 +49,7 @@ export class TreeCompiler implements Compiler {
     if (expr.kind === 'literal') return this.constant(expr.value);
     const { outermostRead, weight } = this;
     this.outermostRead = Number.POSITIVE_INFINITY;
-    const code = this.compileNode(expr);
+    const code = this.declarations.unchecked ? this.compileUnchecked(expr) : this.compileNode(expr);
     const value = this.outermostRead >= this.locals.length ? this.fold(code) : undefined;
     this.outermostRead = Math.min(outermostRead, this.outermostRead);
     this.weight = value === undefined ? this.weight + 1 : weight;
@@ -71,6 +77,13 @@ export class TreeCompiler implements Compiler {
     if (!members[operand.name]?.includes(field)) throw new InputError(`${operand.name}.${field} is not defined`);
   }
 
+  qualifiedName(expr: Expr): string | undefined {
+    const name = expr.kind === 'select' && this.qualifiedSuffixes.has(expr.field) ? dottedName(expr) : undefined;
+    return name !== undefined && (TYPE_NAMES.has(name) || this.declarations.variables.includes(name))
+      ? name
+      : undefined;
+  }
+
   weigh(units: number): void {
     this.weight += units;
   }
@@ -82,13 +95,22 @@ export class TreeCompiler implements Compiler {
     return code;
   }
 
+  private compileUnchecked(expr: Exclude<Expr, { kind: 'literal' }>): Code {
+    try {
+      return this.compileNode(expr);
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return () => new CelError(error.message);
+    }
+  }
+
   private compileNode(expr: Exclude<Expr, { kind: 'literal' }>): Code {
     switch (expr.kind) {
       case 'name':
         return this.compileName(expr.name);
       case 'select': {
-        const name = TYPE_SUFFIXES.has(expr.field) ? dottedName(expr) : undefined;
-        return name !== undefined && TYPE_NAMES.has(name) ? this.compileName(name) : compileAccess(expr, this);
+        const name = this.qualifiedName(expr);
+        return name === undefined ? compileAccess(expr, this) : this.compileName(name);
       }
       case 'index':
         return compileAccess(expr, this);
@@ -125,8 +147,6 @@ export class TreeCompiler implements Compiler {
     }
     if (this.declarations.variables.includes(name)) {
       this.outermostRead = -1;
-      this.uses.add(name);
-
       return (frame) => {
         const value = frame.bindings[name];
         return value === undefined ? new CelError(`no such attribute: ${name}`) : value;

@@ -5,6 +5,7 @@ import { utf8Octets } from '../text.js';
  * - `?` before a list item, map key or index becomes a conditional on `OPTIONAL_MARK`;
  * - `==` and `!=` become `<=`, as CEL gives all relations one precedence;
  * - the names of the parser's own macros, and names that only it reserves, are hidden behind an underscore;
+ * - a field name in backquotes is spelled in hex behind `_0`, which no hidden name starts with;
  * - raw strings, bytes beyond ASCII, line ends in strings, `.5`, `[,]`, form feeds and a leading dot are spelled plainly.
  */
 export interface Respelled {
@@ -18,11 +19,12 @@ export const OPTIONAL_MARK = '_';
 
 const RAW_STRING = String.raw`\b[bB]?[rR](?:"""[^]*?"""|'''[^]*?'''|"[^"\n\r]*"|'[^'\n\r]*')`;
 const STRING = String.raw`(?:\b[bB])?(?:"""(?:\\[^]|[^\\])*?"""|'''(?:\\[^]|[^\\])*?'''|"(?:\\.|[^"\\\n\r])*"|'(?:\\.|[^'\\\n\r])*')`;
+const QUOTED_FIELD = '(?<=[.?])`[\\w./ -]+`';
 const HIDDEN_NAME = String.raw`\b(?:_\w*|has|all|exists|exists_one|map|filter|bind|prototype)\b`;
 const PUNCTUATION = String.raw`[=!]=|\?|,(?=\s*[\]}])|(?<!\w)\.`;
 const UNCLOSED_STRING = `["'][^]*`;
 const TOKEN = new RegExp(
-  String.raw`(//[^\n]*|\f)|(${RAW_STRING})|(${STRING})|(${HIDDEN_NAME})|${PUNCTUATION}|${UNCLOSED_STRING}`,
+  String.raw`(//[^\n]*|\f)|(${RAW_STRING})|(${STRING})|(${HIDDEN_NAME})|${QUOTED_FIELD}|${PUNCTUATION}|${UNCLOSED_STRING}`,
   'g',
 );
 
@@ -55,6 +57,8 @@ export function respell(source: string): Respelled {
 
 /** The name that the source has for one in the respelled text. */
 export function revealed(name: string): string {
+  if (name.startsWith('_0'))
+    return name.slice(2).replace(/../g, (hex) => String.fromCharCode(Number.parseInt(hex, 16)));
   return name.startsWith('_') ? name.slice(1) : name;
 }
 
@@ -64,6 +68,8 @@ function spell(match: RegExpExecArray, before: string, after: string): string {
   if (name !== undefined) return `_${name}`;
   if (raw !== undefined) return plainString(raw.replace(/[rR]/, '').replaceAll('\\', '\\\\'));
   if (blank !== undefined) return ' ';
+  if (token.startsWith('`'))
+    return `_0${token.slice(1, -1).replace(/./g, (character) => character.charCodeAt(0).toString(16))}`;
   if (token === '==' || token === '!=') return '<=';
   const last = before.slice(-1);
   if (token === '?') return '[{,'.includes(last) ? `${OPTIONAL_MARK}?0:` : token;
