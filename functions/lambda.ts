@@ -3,6 +3,9 @@ import { createApp } from '../lib/http/app.js';
 import { embeddedMetricsLine } from '../lib/http/embedded-metrics.js';
 import { type LambdaHandler, lambdaHandler } from '../lib/http/lambda-adapter.js';
 
+// `usher bundle` puts this in place of `Response`.
+export { TextResponse } from '../lib/http/lambda-adapter.js';
+
 /** `usher bundle` calls this with the policies, and exports the result as `handler`. */
 export function start(checked: CheckedPolicies): LambdaHandler {
   const name = process.env.AWS_LAMBDA_FUNCTION_NAME ?? 'usher';

@@ -42,16 +42,35 @@ function isHttpEvent(event: unknown): event is HttpEvent {
   return typeof rawPath === 'string' && rawPath.startsWith('/') && typeof requestContext?.http?.method === 'string';
 }
 
+/** As much of a `Request` as the app reads. Node takes longer to load the real class than to start. */
 function requestOf({ rawPath, rawQueryString, headers, requestContext, body, isBase64Encoded }: HttpEvent): Request {
-  const { method } = requestContext.http;
   const bytes = Buffer.from(body ?? '', isBase64Encoded ? 'base64' : 'utf8');
-  // The app reads no other header. One that `Headers` refuses would be quoted in its error, and so in the log.
-  const authorization = Object.entries(headers ?? {}).find(([name]) => name.toLowerCase() === 'authorization')?.[1];
-  return new Request(`https://lambda${rawPath}${rawQueryString ? `?${rawQueryString}` : ''}`, {
-    method,
-    headers: { 'content-length': String(bytes.length), authorization: authorization?.replace(/[^ -~]/g, '?') ?? '' },
-    body: method === 'GET' || method === 'HEAD' ? null : bytes,
-  });
+  const named = Object.entries(headers ?? {}).map(([name, value]) => [name.toLowerCase(), value] as const);
+  const request = {
+    url: new URL(`https://lambda${rawPath}${rawQueryString ? `?${rawQueryString}` : ''}`).href,
+    method: requestContext.http.method,
+    headers: new Map([...named, ['content-length', String(bytes.length)]]),
+    text: async () => new TextDecoder().decode(bytes),
+  };
+  return request as unknown as Request;
+}
+
+/** Likewise: inside a Lambda bundle, and nowhere else, `Response` means this class. */
+export class TextResponse {
+  readonly status: number;
+  readonly headers: Map<string, string>;
+
+  constructor(
+    private readonly body: string | null,
+    { status = 200, headers = {} }: { status?: number; headers?: Record<string, string> | Map<string, string> } = {},
+  ) {
+    this.status = status;
+    this.headers = new Map(headers instanceof Map ? headers : Object.entries(headers));
+  }
+
+  async text(): Promise<string> {
+    return this.body ?? '';
+  }
 }
 
 async function resultOf(response: Response): Promise<HttpResult> {

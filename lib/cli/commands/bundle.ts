@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type Command, Option } from 'commander';
+import type { BuildOptions, PluginBuild } from 'esbuild';
 import type { CheckedPolicies } from '../../config/compile.js';
 import { InputError } from '../../json/input-error.js';
 import { policiesOption, readCheckedPolicies } from '../policy-files.js';
@@ -58,6 +59,7 @@ async function link(target: BundleOptions['target'], checked: CheckedPolicies, s
       resolveDir: dist,
     },
     absWorkingDir: dist,
+    ...(target === 'lambda' && withTextResponse(dist)),
     // Whatever tsconfig.json lies above the package is not ours.
     tsconfigRaw: {},
     bundle: true,
@@ -70,6 +72,17 @@ async function link(target: BundleOptions['target'], checked: CheckedPolicies, s
     logLevel: 'silent',
   });
   return Buffer.concat(outputFiles.map(({ contents }) => contents));
+}
+
+/** Replaces `Response` in the bundle's own code. Assigning the global would change it for whoever imports the bundle. */
+function withTextResponse(resolveDir: string): BuildOptions {
+  const name = 'text-response';
+  const contents = "export { TextResponse as Response } from './lambda.js';";
+  function setup({ onResolve, onLoad }: PluginBuild): void {
+    onResolve({ filter: /^text-response$/ }, () => ({ path: name, namespace: name }));
+    onLoad({ filter: /^/, namespace: name }, () => ({ contents, resolveDir }));
+  }
+  return { inject: [name], plugins: [{ name, setup }] };
 }
 
 /** JavaScript for a value. Unlike JSON, it tells a bigint from a number, and needs no parser at start. */
