@@ -13,13 +13,19 @@ export interface Difference {
   after: Json | undefined;
 }
 
+const ZEROS: Partial<Record<FieldType['kind'], Json>> = { string: '', boolean: false, struct: {}, map: {}, list: [] };
+
 /** Whether the API server would take this value for a missing one. */
 export function isUnset(value: Json | undefined, type: FieldType): boolean {
   if (value === undefined || value === null) return true;
   if (Array.isArray(value)) return type.kind === 'list' && value.length === 0;
-  if (!isObject(value)) return type.zeroIsUnset === true && !value;
+  if (!isObject(value)) return type.zeroIsUnset === true && value === (ZEROS[type.kind] ?? 0);
   if (type.kind === 'map') return Object.values(value).every((entry) => entry === null);
-  return type.zeroIsUnset === true && Object.keys(value).every((key) => isUnset(value[key], fieldType(type, key)));
+  return (
+    type.kind === 'struct' &&
+    type.zeroIsUnset === true &&
+    Object.keys(value).every((key) => isUnset(value[key], fieldType(type, key)))
+  );
 }
 
 export function sameMeaning(a: Json | undefined, b: Json | undefined, type: FieldType): boolean {
@@ -45,7 +51,7 @@ function walk(
   found: Difference[],
 ): void {
   if (before === after) return;
-  if (bothAre(isObject, before, after, type.kind === 'map' || type.zeroIsUnset === true)) {
+  if (bothAre(isObject, before, after, type.kind === 'map' || (type.kind === 'struct' && type.zeroIsUnset === true))) {
     for (const key of keysOfBoth(before, after)) {
       const from = field(before, key) ?? undefined;
       const to = field(after, key) ?? undefined;

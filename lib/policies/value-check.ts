@@ -22,11 +22,17 @@ const SHAPES: Record<FieldType['kind'], [expected: string, fits: (value: Json) =
   list: ['a list', Array.isArray],
 };
 
+/** Why a value is not of its field's type, whatever it holds. */
+export function shapeFault(value: Json, type: FieldType): string | undefined {
+  const [expected, fits] = SHAPES[type.kind];
+  return value === null || fits(value) ? undefined : `must be ${expected}`;
+}
+
 /** Refuses a patch that the API server would drop part of, or could not decode, in every request that it matched. */
 export function checkPatch(value: Json, type: FieldType, path: FieldPath): void {
   if (value === null) return;
-  const [expected, fits] = SHAPES[type.kind];
-  if (!fits(value)) throw new FieldError(path, `must be ${expected}`);
+  const fault = shapeFault(value, type);
+  if (fault !== undefined) throw new FieldError(path, fault);
   if (type.kind === 'quantity') checkQuantity(value as string | number | bigint, path);
   if (Array.isArray(value)) checkItems(value, type, path);
   if (!isObject(value)) return;

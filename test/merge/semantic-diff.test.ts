@@ -68,6 +68,12 @@ test.each([
     widget({ a: [{ resources: { requests: { cpu: '1000m' } } }] }),
     [],
   ],
+  [
+    'the zero of another type',
+    pod(),
+    pod({ hostNetwork: 0, hostname: false, volumes: {} }),
+    ['spec.hostNetwork', 'spec.hostname', 'spec.volumes'],
+  ],
   ['an untyped empty list', widget({}), widget({ a: [] }), ['spec.a']],
   ['an inherited name', widget({}), widget({ constructor: 1 }), ['spec.constructor']],
   [

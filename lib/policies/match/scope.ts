@@ -30,7 +30,10 @@ export function scopeOf(
       const writes = info && reach(info).find(({ subResource }) => subResource === target.subResource);
       return writes?.operations.includes(target.operation) ?? false;
     },
-    rules: () => (everyKind ? rulesForEveryKind(reach, schemas) : kinds.flatMap((info) => rulesFor(info, reach))),
+    rules: () => [
+      ...(everyKind ? rulesForEveryKind(reach, schemas) : []),
+      ...kinds.flatMap((info) => rulesFor(info, reach)),
+    ],
     manifestsOnly: isManifestsOnly(document),
     namespaces: match.namespaces && namePatterns(match.namespaces),
     excludeNamespaces: match.excludeNamespaces && namePatterns(match.excludeNamespaces),

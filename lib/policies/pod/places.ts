@@ -1,9 +1,8 @@
-import { FieldError } from '../../json/input-error.js';
 import type { EachItem, Path, PathPattern } from '../../json/path.js';
 import { field, isObject, type Json } from '../../json/value.js';
 import { type Pair, pairItems } from '../../merge/pairing.js';
 import { type FieldType, fieldType, itemType } from '../../schema/field-type.js';
-import { checkPatch } from '../value-check.js';
+import { shapeFault } from '../value-check.js';
 
 /** A value in an object, and the way to it. Few places are ever reported, so a path is spelled only on demand. */
 export interface Place {
@@ -27,7 +26,7 @@ export function placesAt(start: Place, pattern: PathPattern, onMisfit: OnMisfit)
     for (const parent of places) {
       for (const step of typeof segment === 'string' ? [segment] : stepsInto(parent.value)) {
         const place = below(parent, step);
-        const expectation = misfit(place);
+        const expectation = shapeFault(place.value, place.type);
         if (expectation === undefined) next.push(place);
         else onMisfit(place, expectation);
       }
@@ -58,17 +57,6 @@ function below(parent: Place, step: string | number): Place {
   return typeof step === 'string'
     ? { value: field(value, step) ?? null, type: fieldType(type, step), parent, step }
     : { value: (value as Json[])[step] ?? null, type: itemType(type), parent, step };
-}
-
-function misfit({ value, type }: Place): string | undefined {
-  try {
-    // Only the value's own shape counts here: a pod may hold fields that we do not know.
-    checkPatch(Array.isArray(value) ? [] : isObject(value) ? {} : value, type, []);
-    return undefined;
-  } catch (error) {
-    if (error instanceof FieldError) return error.message;
-    throw error;
-  }
 }
 
 /** The path to a place, from the root of the object or from an ancestor. */

@@ -1,0 +1,79 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
+import { expect, test } from 'vitest';
+import { isLoopback } from '../../lib/cli/commands/serve.js';
+import { configMap, document, reviewOf } from '../asking.js';
+import { eventually } from '../e2e/processes.js';
+import { folderWith, startServe, usher } from '../usher.js';
+
+const frozen = document('UpdatePolicy', 'frozen', { match: { kinds: ['ConfigMap'] }, fields: { data: 'Immutable' } });
+const policies = (...items) => ['--policies', folderWith({ 'p.json': { apiVersion: 'v1', kind: 'List', items } })];
+
+test('it logs one line for a decision, and counts it in its metrics', async () => {
+  const server = await startServe(policies(frozen));
+  const name = 'a\n{"verdict":"allowed"}';
+  await fetch(`${server.url}/v1/validate`, {
+    method: 'POST',
+    body: JSON.stringify(reviewOf(configMap({ name }, { a: '2' }), configMap())),
+  });
+  const metrics = await (await fetch(`${server.url}/metrics`)).text();
+  await eventually('the log', () => server.output.stdout);
+  await server.stop();
+
+  expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:/);
+  expect(server.output.stdout.trim().split('\n').map(JSON.parse)).toMatchObject([
+    { name, verdict: 'denied', policies: ['frozen'] },
+  ]);
+  expect(metrics).toContain('usher_requests_total{route="validate",cluster="",verdict="denied"} 1\n');
+  expect(metrics).toContain('usher_policy_hits_total{policy="frozen"} 1\n');
+  expect(metrics).toContain('usher_request_duration_seconds_count 1\n');
+});
+
+test('on SIGTERM it answers the request under way, and exits 0', async () => {
+  const server = await startServe(policies(frozen));
+  const call = request(`${server.url}/v1/validate`, { method: 'POST', headers: { expect: '100-continue' } });
+  await once(call, 'continue');
+  const stopped = server.stop('SIGTERM');
+  await eventually('the port to close', () =>
+    fetch(`${server.url}/healthz`).then(
+      () => false,
+      () => true,
+    ),
+  );
+  const [response] = await once(call.end(JSON.stringify(reviewOf(configMap()))), 'response');
+  await stopped;
+  expect([response.statusCode, server.child.exitCode]).toEqual([200, 0]);
+});
+
+test.each([
+  [['--tls-cert', 'a.pem'], '--tls-cert and --tls-key go together'],
+  [['--tls-cert', 'a.pem', '--tls-key', 'a.pem'], 'are not a PEM certificate and its key'],
+  [['--port', 'http'], 'A port is a number'],
+  [['--policies', 'missing'], 'missing: no such file or folder'],
+  [['--policies', 'empty'], 'empty: holds no policy documents'],
+  [['--policies', 'pack:ekc'], 'did you mean eck?'],
+  [['--policies', 'wide.yaml'], 'wide.yaml: is not UTF-8 text'],
+  // Refused before anything is bound.
+  [['--host', 'usher.invalid'], 'pass --allow-anonymous'],
+])('%j exits 2 with the cause', async (args, cause) => {
+  const cwd = folderWith({
+    'a.pem': 'text',
+    'empty/README.md': '',
+    'wide.yaml': Buffer.from('\ufeffkind: x', 'utf16le'),
+  });
+  const { code, stderr } = await usher(['serve', ...args], { cwd });
+  expect([code, stderr]).toEqual([2, expect.stringContaining(cause)]);
+  expect(stderr).not.toMatch(/\n\s+at /);
+});
+
+test('a port in use is a plain error', async () => {
+  const server = await startServe(policies(frozen));
+  const second = await usher(['serve', ...policies(frozen), '--port', new URL(server.url).port]);
+  await server.stop();
+  expect([second.code, second.stderr]).toEqual([2, expect.stringMatching(/^usher: listen EADDRINUSE.*\n$/)]);
+});
+
+test('only loopback addresses count as loopback', () => {
+  const hosts = ['127.0.0.1', '127.8.0.1', '::1', 'localhost', '0.0.0.0', '::', '', '127.0.0.1.example.com'];
+  expect(hosts.filter(isLoopback)).toEqual(hosts.slice(0, 4));
+});

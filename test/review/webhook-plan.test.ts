@@ -1,0 +1,76 @@
+import { expect, test } from 'vitest';
+import { planWebhooks, policiesFor } from '../../lib/review/webhook-plan.js';
+import { asking, document, validating } from '../asking.js';
+
+const update = (kinds, path, match = {}, name = 'p') =>
+  document('UpdatePolicy', name, { match: { kinds, ...match }, fields: { [path]: 'Immutable' } });
+const plan = (...documents) => planWebhooks(policiesFor(asking(...documents).policies, undefined));
+const writes = (entries) =>
+  entries.flatMap(({ rules }) =>
+    rules.flatMap(({ resources, operations }) => resources.map((resource) => `${operations} ${resource}`)),
+  );
+const rule = (fields) => ({ apiGroups: ['*'], apiVersions: ['*'], operations: ['*'], resources: ['*'], ...fields });
+
+test.each([
+  [update(['Deployment'], 'spec.selector'), ['UPDATE deployments']],
+  [update(['Deployment'], 'spec'), ['UPDATE deployments', 'UPDATE deployments/scale']],
+  [update(['Deployment'], 'metadata.labels.a'), ['UPDATE deployments', 'UPDATE deployments/status']],
+  [update(['Pod'], 'spec.containers[name].image'), ['UPDATE pods']],
+  [update(['Pod'], 'spec.containers[name].resources'), ['UPDATE pods', 'UPDATE pods/resize']],
+  [{ ...update(['Pod'], 'spec'), metadata: { name: 'p', annotations: { 'usher/applies-to': 'manifests' } } }, []],
+  [update(['Pod'], 'spec', { clusterSelector: { matchLabels: { a: 'b' } } }), []],
+  [
+    document('SchedulingPolicy', 'p', { match: { kinds: ['Pod', 'CronJob'] }, nodeName: 'n' }),
+    ['CREATE pods', 'CREATE,UPDATE cronjobs'],
+  ],
+  [
+    validating(
+      'p',
+      { matchConstraints: { resourceRules: [rule()] }, validations: [{ expression: 'true' }] },
+      { matchResources: { resourceRules: [rule({ resources: ['secrets'], operations: ['DELETE'] })] } },
+    ),
+    ['DELETE secrets'],
+  ],
+])('case %# asks only for what it needs', (documents, expected) => {
+  const { mutate, validate } = plan(documents);
+  expect(writes([...mutate, ...validate])).toEqual(expected);
+});
+
+test('each distinct namespace selector has an entry, named in its path', () => {
+  const selecting = (name, namespaceSelector) => update(['ConfigMap'], 'data', { namespaceSelector }, name);
+  const { validate } = plan(
+    selecting('a', { matchLabels: { env: 'prod' } }),
+    selecting('b', { matchExpressions: [{ key: 'env', operator: 'In', values: ['prod'] }] }),
+    selecting('c', {}),
+  );
+  expect(validate.map(({ path }) => path)).toEqual([
+    '/v1/validate/ns/any',
+    expect.stringMatching(/^\/v1\/validate\/ns\/[0-9a-f]{16}$/),
+  ]);
+  expect(validate[1].namespaceSelector.matchExpressions).toEqual([
+    { key: 'env', operator: 'In', values: ['prod'] },
+    { key: 'kubernetes.io/metadata.name', operator: 'NotIn', values: ['kube-system'] },
+  ]);
+});
+
+test('kube-system is sent only what a policy that names it needs', () => {
+  const { validate } = plan(
+    update(['ConfigMap'], 'data', { namespaces: ['kube-system'] }, 'a'),
+    update(['Secret'], 'data', {}, 'b'),
+  );
+  expect(validate.map((entry) => [entry.namespaceSelector.matchExpressions[0].operator, writes([entry])])).toEqual([
+    ['NotIn', ['UPDATE configmaps', 'UPDATE secrets']],
+    ['In', ['UPDATE configmaps']],
+  ]);
+});
+
+test.each([
+  [['*'], ['no-leases.coordination.k8s.io', 'no-events', 'no-events.events.k8s.io']],
+  [
+    ['*', 'Lease'],
+    ['no-events', 'no-events.events.k8s.io'],
+  ],
+  [['Pod'], undefined],
+])('kinds %j leave out %j', (kinds, names) => {
+  expect(plan(update(kinds, 'spec')).validate[0].matchConditions?.map(({ name }) => name)).toEqual(names);
+});
