@@ -30,18 +30,16 @@ export function pairObjects(
   old: OldSide,
   { namespace, user }: PairingOptions,
 ): { applied: Question[]; removed: Question[] } {
-  const [manifests, oldManifests] = [objects, old.objects].map((side) => side.filter((one) => !isReview(one))) as [
-    JsonObject[],
-    JsonObject[],
-  ];
+  const manifests = objects.filter((object) => !isReview(object));
+  const oldManifests = old.objects.filter((object) => !isReview(object));
   const identify = identifier([...manifests, ...oldManifests], namespace ?? 'default');
-  const current = byKey(manifests, identify);
-  const previous = byKey(oldManifests, identify);
+  const current = byKey(manifests, identify, 'new');
+  const previous = byKey(oldManifests, identify, 'old');
   const unpaired = (object: JsonObject): boolean => {
     const { key = '' } = stringAt(object, ['metadata', 'name']) ? identify(object) : {};
     return current.has(key) && !previous.has(key);
   };
-  const moved = byKey(old.elsewhere?.filter(unpaired) ?? [], identify);
+  const moved = byKey(old.elsewhere?.filter(unpaired) ?? [], identify, 'old');
 
   function ask(source: JsonObject, isRemoved: boolean): Question {
     const { key = '', ...identity } = identify(source);
@@ -62,14 +60,20 @@ export function pairObjects(
   };
 }
 
-function byKey(objects: readonly JsonObject[], identify: (object: JsonObject) => Identity): Map<string, JsonObject> {
+function byKey(
+  objects: readonly JsonObject[],
+  identify: (object: JsonObject) => Identity,
+  side: string,
+): Map<string, JsonObject> {
   const found = new Map<string, JsonObject>();
   for (const object of objects) {
     const identity = identify(object);
     if (identity.key === undefined) continue;
     const first = found.get(identity.key);
-    if (first)
-      throw new InputError(`duplicate object: ${titleOf(identity)} is defined twice${whereIs(first)}`, locate(object));
+    if (first) {
+      const message = `duplicate object: the ${side} side already has ${titleOf(identity)}${whereIs(first)}`;
+      throw new InputError(message, locate(object));
+    }
     found.set(identity.key, object);
   }
   return found;

@@ -4,6 +4,7 @@ import type { Json } from '../../json/value.js';
 import type { Result } from '../check/outcome.js';
 import { type Place, placeOf } from './places.js';
 
+/** In the order they are shown. */
 const SEVERITIES = {
   denied: 'error',
   warning: 'warning',
@@ -48,7 +49,8 @@ export function remarksOn({ question, answers }: Result, strict: boolean): Remar
       if (answers.length > 1 && cluster && remark.clusters.at(-1) !== cluster) remark.clusters.push(cluster);
     }
   }
-  return [...remarks.values()];
+  const order = Object.keys(SEVERITIES);
+  return [...remarks.values()].sort((a, b) => order.indexOf(a.label) - order.indexOf(b.label));
 }
 
 function statementsIn({ findings, skipped, exceptions, mutations, explanations = [] }: Decision): Statement[] {

@@ -1,0 +1,83 @@
+import { chmodSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { deployment, usherIn, yaml } from '../cli/checking.js';
+import { CHECKOUT, CLI, folderWith } from '../usher.js';
+import { commitAll, git } from './git.js';
+import { helmBin } from './helm.js';
+import { run } from './processes.js';
+
+const page = readFileSync(join(CHECKOUT, 'docs/ci.md'), 'utf8');
+const blocks = [...page.matchAll(/^```(\w+)\n(.*?)^```$/gms)].map(([, language, text]) => ({ language, text }));
+const inLanguage = (wanted) => blocks.filter(({ language }) => language === wanted).map(({ text }) => text);
+/** Each YAML example starts with its file name. */
+const files = Object.fromEntries(inLanguage('yaml').map((text) => [/^# (\S+)\n/.exec(text)[1], text]));
+
+test('every example and every option of check is covered', async () => {
+  expect(new Set(blocks.map(({ language }) => language))).toEqual(new Set(['console', 'yaml']));
+  expect(Object.keys(files)).toEqual(['.github/workflows/usher.yaml', '.gitlab-ci.yml', 'example/settings.yaml']);
+  const options = (await usherIn({}, 'check --help')).stdout.match(/--[a-z-]+/g);
+  expect(options.filter((option) => option !== '--help' && !page.includes(`\`${option}`))).toEqual([]);
+});
+
+test.each(inLanguage('console'))('session %# prints what the page shows', async (session) => {
+  const folder = folderWith({
+    ...files,
+    'previous/web.yaml': yaml(deployment('web')),
+    'k8s/web.yaml': yaml(deployment('shop')),
+  });
+  for (const [, args, output] of session.matchAll(/^\$ usher (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
+    const { code, stdout, stderr } = await usherIn(folder, args);
+    expect(code, stderr).toBeLessThan(2);
+    expect(stdout).toBe(output);
+  }
+});
+
+const JOBS = {
+  github: parse(files['.github/workflows/usher.yaml']).jobs.usher.steps.flatMap((step) => step.run ?? []),
+  gitlab: parse(files['.gitlab-ci.yml']).usher.script,
+};
+
+/** A repository as it is after `npm ci`. */
+async function repository() {
+  const folder = folderWith({
+    'package.json': {},
+    'k8s/web.yaml': yaml(deployment()),
+    'chart/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
+    'chart/templates/web.yaml': yaml(deployment()),
+  });
+  await usherIn(folder, 'init');
+  commitAll(folder);
+  mkdirSync(join(folder, 'node_modules/.bin'), { recursive: true });
+  symlinkSync(CHECKOUT, join(folder, 'node_modules/kube-usher'));
+  symlinkSync(CLI, join(folder, 'node_modules/.bin/usher'));
+  chmodSync(CLI, 0o755);
+  return folder;
+}
+
+test.each([
+  ['github', 'README.md', 0, '1 allowed'],
+  ['github', 'k8s/web.yaml', 1, '::error file=k8s/web.yaml,line=8,'],
+  ['github', 'chart/templates/web.yaml', 1, 'Deployment shop/web (update): denied'],
+  ['gitlab', 'README.md', 0, '1 allowed'],
+  ['gitlab', 'k8s/web.yaml', 1, '1 denied'],
+])('the %s job, after a change to %s, exits %i', async (job, changed, code, said) => {
+  const cwd = await repository();
+  writeFileSync(join(cwd, changed), yaml(deployment('shop')));
+  const base = git(cwd, 'rev-parse', 'HEAD');
+  const env = {
+    PATH: `${helmBin()}:${process.env.PATH}`,
+    HOME: folderWith(),
+    KUBECONFIG: '/dev/null',
+    RUNNER_TEMP: folderWith(),
+    BASE: base,
+    CI_MERGE_REQUEST_DIFF_BASE_SHA: base,
+    npm_config_offline: 'true',
+    npm_config_update_notifier: 'false',
+  };
+  const script = JOBS[job].filter((step) => step !== 'npm ci').join('\n');
+  const outcome = await run('bash', ['-eo', 'pipefail', '-c', script], { cwd, env });
+  expect(outcome.stdout + outcome.stderr).toContain(said);
+  expect(outcome.code).toBe(code);
+});

@@ -1,0 +1,106 @@
+import { mkdirSync, readdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { checkAsJson, deployment, object, usherIn, verdicts, yaml } from '../cli/checking.js';
+import { folderWith } from '../usher.js';
+import { commitAll, git } from './git.js';
+
+const ODD = 'k8s/-wéb [1]*\n.yaml';
+const [BEFORE, AFTER] = [yaml(deployment('web')), yaml(deployment('shop'))];
+const DENIED = ['UPDATE default/web denied'];
+
+const repository = (files = {}) =>
+  commitAll(folderWith({ 'k8s/web.yaml': BEFORE, 'k8s/values.yaml': 'a: 1\n', ...files }));
+
+function write(folder, name, text) {
+  mkdirSync(dirname(join(folder, name)), { recursive: true });
+  writeFileSync(join(folder, name), text);
+}
+
+test.each([
+  ['', 'k8s'],
+  ['', '.'],
+  ['', 'k8s/web.yaml'],
+  ['k8s', '.'],
+  ['k8s', '../k8s/web.yaml'],
+  ['..', 'ROOT/k8s/'],
+  ['', '- --old k8s'],
+])('from folder "%s", %s is compared with the commit', async (cwd, args) => {
+  const folder = repository();
+  write(folder, 'k8s/web.yaml', AFTER);
+  const report = await checkAsJson(join(folder, cwd), `${args.replace('ROOT', folder)} --base main`, { input: AFTER });
+  expect(verdicts(report)).toEqual(DENIED);
+  expect(git(folder, 'status', '--porcelain')).toBe('M k8s/web.yaml');
+});
+
+test.each([
+  ['k8s/shop.yaml', 'k8s', true],
+  ['k8s/shop.yaml', 'k8s/shop.yaml', true],
+  ['k8s/shop.yaml', 'k8s/shop.yaml', false],
+  ['moved/web.yaml', 'moved', true],
+  ['moved/web.yaml', 'moved', false],
+  [ODD, 'k8s', true],
+])('a file renamed to %j is found from %s (staged: %s)', async (to, path, staged) => {
+  const folder = repository({ 'other/broken.yaml': '[', 'other/gone.yaml': yaml(object('ConfigMap', 'gone')) });
+  rmSync(join(folder, 'other'), { recursive: true });
+  rmSync(join(folder, 'k8s/web.yaml'));
+  write(folder, to, AFTER);
+  if (staged) git(folder, 'add', '.');
+  const report = await checkAsJson(folder, `${path} --base main --prune`);
+  expect(verdicts(report)).toEqual(DENIED);
+});
+
+test.each(['k8s', 'k8s/web.yaml k8s/gone.yaml'])('a deleted file is seen from %s', async (paths) => {
+  const folder = repository({ 'k8s/gone.yaml': yaml(object('ConfigMap', 'gone')) });
+  rmSync(join(folder, 'k8s/gone.yaml'));
+  expect((await checkAsJson(folder, `${paths} --base HEAD`)).removed).toMatchObject([
+    { name: 'gone', file: 'k8s/gone.yaml' },
+  ]);
+});
+
+test('a path that is new since the commit has no old side', async () => {
+  const folder = repository();
+  write(folder, 'staging/web.yaml', AFTER);
+  expect(verdicts(await checkAsJson(folder, 'staging --base main'))).toEqual(['CREATE default/web allowed']);
+});
+
+test('links and odd names are followed as they were then', async () => {
+  const folder = folderWith({ [ODD]: BEFORE, 'prod/.keep': '' });
+  symlinkSync('../k8s', join(folder, 'prod/shared'));
+  commitAll(folder);
+  renameSync(join(folder, ODD), join(folder, 'k8s/web.yaml'));
+  write(folder, 'k8s/web.yaml', AFTER);
+  expect(verdicts(await checkAsJson(folder, 'prod --base main'))).toEqual(DENIED);
+});
+
+test('a sparse checkout is left as it is', async () => {
+  const folder = repository({ 'other/web.yaml': BEFORE });
+  git(folder, 'sparse-checkout', 'set', '--sparse-index', 'k8s');
+  write(folder, 'k8s/web.yaml', AFTER);
+  expect(verdicts(await checkAsJson(folder, 'k8s --old other --base main'))).toEqual(DENIED);
+  expect(readdirSync(folder).sort()).toEqual(['.git', 'k8s']);
+});
+
+test.each([
+  [['k8s', '--base', 'nowhere'], 'git knows no commit "nowhere"'],
+  [['k8s', '--base', ''], 'git knows no commit ""'],
+  [['k8s', '--base=--output=written'], 'git knows no commit'],
+  [['k8s', '--base', '$(touch written)'], 'git knows no commit'],
+  [['k8s', 'typo', '--base', 'main'], 'typo: no such file or folder'],
+  [['k8s', '--old', 'typo', '--base', 'main'], 'typo: no such file or folder'],
+  [['k8s', '..', '--base', 'main'], 'is outside the repository'],
+  [['bad', '--base', 'main'], 'at main: bad/a.yaml:1: not valid YAML'],
+])('%j could not tell', async (args, cause) => {
+  const folder = repository({ 'bad/a.yaml': '[' });
+  expect(await usherIn(folder, ['check', ...args])).toEqual({
+    code: 2,
+    stdout: '',
+    stderr: expect.stringContaining(cause),
+  });
+  expect(git(folder, 'status', '--porcelain')).toBe('');
+});
+
+test('outside a repository, it says so', async () => {
+  const { code, stderr } = await usherIn({ 'a.yaml': AFTER }, 'check a.yaml --base main', { env: { LC_ALL: 'C' } });
+  expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('not a git repository') });
+});
