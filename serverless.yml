@@ -8,12 +8,13 @@ params:
   default:
     policies: infra/fleet # files, folders and pack:NAME, with commas between
     logRetentionDays: 30
-    provisionedConcurrency: 0
     alarmTopic: "" # the ARN of an SNS topic
     # reservedConcurrency: 100
+    # provisionedConcurrency: 2
 
 plugins:
   - ./infra/aws/bundle-plugin.mjs
+  - ./infra/aws/keep-url-plugin.mjs
   - serverless-offline
 
 provider:
@@ -31,13 +32,11 @@ functions:
     handler: .cache/lambda/index.handler
     memorySize: 1024
     timeout: 10
-    role: FunctionRole
+    role: !Sub ${FunctionRole.Arn}
     # Public, as an API server cannot sign AWS requests. Usher checks the token.
     url: true
     reservedConcurrency: ${param:reservedConcurrency, null}
-    # This only puts the URL on an alias; infra/aws/function.yml sets the real number. Otherwise turning provisioned
-    # concurrency on or off would replace the URL that every cluster calls.
-    provisionedConcurrency: 1
+    provisionedConcurrency: ${param:provisionedConcurrency, null}
 
 package:
   excludeDevDependencies: false

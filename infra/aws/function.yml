@@ -1,13 +1,4 @@
-# What the function may do, who may call it, and how much of it is kept warm.
-Parameters:
-  ProvisionedConcurrency:
-    Type: Number
-    MinValue: 0
-    Default: ${param:provisionedConcurrency}
-
-Conditions:
-  IsProvisioned: !Not [!Equals [!Ref ProvisionedConcurrency, "0"]]
-
+# What the function may do, and who may call it.
 Resources:
   FunctionRole:
     Type: AWS::IAM::Role
@@ -37,14 +28,6 @@ Resources:
             Resource:
               - !GetAtt AdmissionLambdaFunction.Arn
               - !Sub ${AdmissionLambdaFunction.Arn}:provisioned
-
-extensions:
-  AdmissionProvConcLambdaAlias:
-    Properties:
-      ProvisionedConcurrencyConfig: !If
-        - IsProvisioned
-        - ProvisionedConcurrentExecutions: !Ref ProvisionedConcurrency
-        - !Ref AWS::NoValue
 
 Outputs:
   InvokePolicyArn:

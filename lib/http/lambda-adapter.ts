@@ -61,7 +61,7 @@ export class TextResponse {
   readonly headers: Map<string, string>;
 
   constructor(
-    private readonly body: string | null,
+    private readonly content: string | null,
     { status = 200, headers = {} }: { status?: number; headers?: Record<string, string> | Map<string, string> } = {},
   ) {
     this.status = status;
@@ -69,7 +69,7 @@ export class TextResponse {
   }
 
   async text(): Promise<string> {
-    return this.body ?? '';
+    return this.content ?? '';
   }
 }
 

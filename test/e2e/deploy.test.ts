@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { GetFunctionCommand, LambdaClient } from '@aws-sdk/client-lambda';
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
 import { bundle } from '../infra/hosts.js';
-import { awsEnvironment, installedProject, stubAwsEnvironment, templateFile } from '../infra/project.js';
+import { awsEnvironment, installedProject, osls, stubAwsEnvironment, templateFile } from '../infra/project.js';
 import { CHECKOUT } from '../usher.js';
 import { startCluster } from './cluster.js';
 import { startMoto, startOffline } from './deploy-emulators.js';
@@ -165,6 +165,15 @@ test('a second region gets the same code', async () => {
   const [first, second] = await Promise.all(['us-east-1', 'eu-west-1'].map(deployedFunction));
   expect(second.FunctionArn).toContain('eu-west-1');
   expect(second.CodeSha256).toBe(first.CodeSha256);
+});
+
+test('a deploy that would replace the URL is refused', async () => {
+  const { code, stdout } = await osls(
+    project,
+    ['deploy', '--stage=prod', '--param=provisionedConcurrency=2'],
+    moto.url,
+  );
+  expect({ code, stdout }).toEqual({ code: 1, stdout: expect.stringContaining('would replace the URL') });
 });
 
 test('an outage refuses writes outside kube-system, until the glass is broken', async () => {

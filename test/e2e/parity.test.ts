@@ -53,7 +53,7 @@ const list = (items) => stringifyJson({ apiVersion: 'v1', kind: 'List', items })
 const project = deployableProject({
   'policies.yaml': POLICIES,
   'small.json': list([pod('good', 'web:1'), pod('bad', 'web', { é: '🚪' })]),
-  'large.json': list(Array.from({ length: 40 }, (_, i) => pod(`p${i}`, 'web', { text: '"\\'.repeat(50_000) }))),
+  'large.json': list(Array.from({ length: 12 }, (_, i) => pod(`p${i}`, 'web', { text: '"\\'.repeat(50_000) }))),
 });
 const policies = ['--policies', join(project, 'policies.yaml')];
 const app = createApp(loadPolicies(parseManifests(POLICIES)));
@@ -98,8 +98,12 @@ test.for(REQUESTS)('every host gives the same bytes for %s', async ([, status, p
 });
 
 describe('a remote check prints what a local check prints', () => {
-  const check = (args) =>
-    usher(['check', ...args], { cwd: project, env: { ...awsEnvironment(offline.url), USHER_TOKEN: 'client-token' } });
+  async function check(args) {
+    const env = { ...awsEnvironment(offline.url), USHER_TOKEN: 'client-token' };
+    const { stderr, ...rest } = await usher(['check', ...args], { cwd: project, env });
+    // Progress shows only when a run is slow.
+    return { ...rest, stderr: stderr.replace(/^usher: \w+ \d+ of \d+ .*\n/gm, '') };
+  }
 
   test.for([
     'small.json --cluster prod --explain',

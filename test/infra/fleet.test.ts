@@ -12,5 +12,5 @@ test("the example fleet's cases pass", async () => {
 
 test('its hashes are made up, so that nobody knows a token for them', () => {
   const hashes = readFileSync(join(FLEET, 'identities.yaml'), 'utf8').match(/(?<=sha256: ).*/g);
-  expect(hashes).toEqual(Array(3).fill(expect.stringMatching(/^'0{63}\d'$/)));
+  expect(hashes).toEqual(Array(3).fill(expect.stringMatching(/^"0{63}\d"$/)));
 });

@@ -6,6 +6,8 @@ import { headersFor, type Reply, type Transport } from './transport.js';
 const TOO_LARGE: Reply = { status: 413, body: '' };
 
 export async function lambdaTransport(functionName: string, token: string | undefined): Promise<Transport> {
+  // The SDK's notice about its future releases is no concern of a user's, as this one is pinned.
+  process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
   const { InvokeCommand, LambdaClient, LambdaServiceException } = await import('@aws-sdk/client-lambda');
   const region = /^arn:[^:]+:lambda:([^:]+):/.exec(functionName)?.[1];
   // The caller retries, in the same way as for a URL.

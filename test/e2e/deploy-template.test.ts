@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
-import { freePort } from '../e2e/processes.js';
+import { identity, WRANGLER } from '../infra/hosts.js';
+import { deployableProject, osls, templateFile } from '../infra/project.js';
 import { CHECKOUT } from '../usher.js';
-import { identity, WRANGLER } from './hosts.js';
-import { deployableProject, osls, templateFile } from './project.js';
+import { freePort } from './processes.js';
 
 /** Nothing listens at the endpoint, and no other host can be reached. */
 async function packaged(args: string[], files = {}) {
@@ -20,7 +20,7 @@ let stack: Awaited<ReturnType<typeof packaged>>;
 beforeAll(async () => {
   stack = await packaged([]);
   expect(stack.code, stack.stdout + stack.stderr).toBe(0);
-}, 120_000);
+});
 
 test('the function is the bundle alone, on Node 24 and arm64', () => {
   const [lambda] = stack.all('Lambda::Function');
@@ -71,7 +71,7 @@ test('alarms and a dashboard watch the function', () => {
   expect(DashboardName['Fn::Sub']).toContain('AWS::Region');
 });
 
-test('parameters reach the template, and none moves the URL', async () => {
+test('parameters reach the template', async () => {
   const alarmTopic = 'arn:aws:sns:eu-west-1:123456789012:pages';
   const params = {
     policies: 'my policies, pack:kubernetes',
@@ -85,17 +85,12 @@ test('parameters reach the template, and none moves the URL', async () => {
   const { all, template, folder } = await packaged(['--stage=prod', '--region=eu-west-1', ...args], files);
   expect(all('Lambda::Function')).toMatchObject([{ FunctionName: 'usher-prod', ReservedConcurrentExecutions: 50 }]);
   expect(all('Logs::LogGroup')).toMatchObject([{ RetentionInDays: 7 }]);
-  expect(template.Parameters).toMatchObject({
-    ProvisionedConcurrency: { Default: '2' },
-    AlarmTopic: { Default: alarmTopic },
-  });
-  expect(stack.template.Parameters.ProvisionedConcurrency.Default).toBe(0);
-  expect(all('Lambda::Alias')[0].ProvisionedConcurrencyConfig['Fn::If']).toEqual([
-    'IsProvisioned',
-    { ProvisionedConcurrentExecutions: { Ref: 'ProvisionedConcurrency' } },
-    { Ref: 'AWS::NoValue' },
+  expect(template.Parameters.AlarmTopic.Default).toBe(alarmTopic);
+  expect(all('Lambda::Alias')).toMatchObject([
+    { Name: 'provisioned', ProvisionedConcurrencyConfig: { ProvisionedConcurrentExecutions: 2 } },
   ]);
-  expect(all('Lambda::Url')).toEqual(stack.all('Lambda::Url'));
+  expect(stack.all('Lambda::Alias')).toEqual([]);
+  expect(JSON.stringify(all('Lambda::Url'))).toContain('provisioned');
   expect(readFileSync(join(folder, '.cache/lambda/index.mjs'), 'utf8').includes('only-mine')).toBe(true);
 });
 
