@@ -19,8 +19,8 @@ export class Ledger implements MutationContext {
   mutations: Mutation[] = [];
   exceptions: ExceptionUse[] = [];
   annotations: { policy: string; key: string; value: string }[] = [];
-  /** Findings past the limit, of which only the count and the gravest action are kept. */
-  #overflow: { count: number; action: Action } | undefined;
+  /** The gravest action among the findings that did not fit. */
+  #overflow: Action | undefined;
 
   readonly #policies: PolicySet;
   readonly #request: Request;
@@ -103,8 +103,8 @@ export class Ledger implements MutationContext {
     const spare = isFirstDenial ? this.#spareIndex() : -1;
     const [dropped = finding] = spare < 0 ? [] : this.findings.splice(spare, 1);
     if (spare >= 0) this.findings.push(finding);
-    const gravest = Math.max(SEVERITY.indexOf(dropped.action), SEVERITY.indexOf(this.#overflow?.action ?? 'Audit'));
-    this.#overflow = { count: (this.#overflow?.count ?? 0) + 1, action: SEVERITY[gravest] ?? 'Deny' };
+    const gravest = Math.max(SEVERITY.indexOf(dropped.action), SEVERITY.indexOf(this.#overflow ?? 'Audit'));
+    this.#overflow = SEVERITY[gravest];
   }
 
   /** Forgets what a pass of the mutating policies found, as the next pass sees a later object. */
@@ -114,11 +114,11 @@ export class Ledger implements MutationContext {
     this.#overflow = undefined;
   }
 
-  /** Ends the findings with a count of those that did not fit. */
+  /** Ends the findings with a word on those that did not fit. */
   close(): void {
-    if (this.#overflow === undefined) return;
-    const { count, action } = this.#overflow;
-    const message = `${count} more findings are left out, as an answer holds at most ${MAX_FINDINGS}`;
+    const action = this.#overflow;
+    if (action === undefined) return;
+    const message = `more findings are left out, as an answer holds at most ${MAX_FINDINGS}`;
     const wait = this.findings.find((finding) => finding.action === 'Deny')?.retryAfterSeconds;
     this.findings.push({ policy: 'usher', action, message, ...(wait !== undefined && { retryAfterSeconds: wait }) });
   }

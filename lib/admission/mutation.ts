@@ -1,11 +1,10 @@
-import { formatPath } from '../json/path.js';
 import { type JsonObject, jsonEqual } from '../json/value.js';
 import { differences } from '../merge/diff.js';
 import type { Mutation } from './decision.js';
 import type { Ledger } from './ledger.js';
 import type { Policy } from './policy.js';
 import { restraintFor } from './restraint.js';
-import { shownValues } from './shown-values.js';
+import { shownPath, shownValues } from './shown-values.js';
 import type { Subject } from './subject.js';
 
 export const MAX_PASSES = 10;
@@ -58,10 +57,10 @@ function applyOne(
     const edit = policy.mutate?.(subject, subject.object, ledger);
     if (edit === undefined || edit.object === subject.object) return unchanged;
     const object = restrain(edit.object);
-    const changes = differences(subject.object, object, request.info.type).map(
+    const changes = differences(subject.object, object, request.info.type, { limit: MAX_LISTED_MUTATIONS }).map(
       (difference): Mutation => ({
         policy: edit.author ?? policy.name,
-        path: formatPath(difference.path),
+        path: shownPath(difference.path),
         change: difference.before === undefined ? 'added' : difference.after === undefined ? 'removed' : 'changed',
         ...shownValues(request, difference),
       }),

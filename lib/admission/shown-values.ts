@@ -1,10 +1,12 @@
-import type { Path } from '../json/path.js';
+import { formatPath, type Path } from '../json/path.js';
 import { stringifyJson } from '../json/text.js';
 import type { Json } from '../json/value.js';
 import type { Target } from './request.js';
 
 const MAX_SHOWN_LENGTH = 2000;
 const MAX_DESCRIBED_LENGTH = 120;
+// Longer than any key that Kubernetes accepts for a label.
+const MAX_KEY_LENGTH = 320;
 const PLAIN = /^[\w./:@%+-]+$/;
 
 interface Values {
@@ -18,6 +20,17 @@ function isSecret({ info }: Target, [first, second]: Path): boolean {
   if (info.kind !== 'Secret' || info.group !== '') return false;
   if (first === 'metadata') return second === undefined || second === 'annotations';
   return first !== 'type' && first !== 'immutable';
+}
+
+/** A key is as long as its writer likes, and every finding below it would repeat it. */
+export function shownPath(path: Path): string {
+  const cut = (text: string): string => (text.length > MAX_KEY_LENGTH ? `${text.slice(0, MAX_KEY_LENGTH)}...` : text);
+  return formatPath(
+    path.map((step) => {
+      if (typeof step === 'object') return { keys: step.keys.map(([key, value]) => [key, cut(value)]) };
+      return typeof step === 'string' ? cut(step) : step;
+    }),
+  );
 }
 
 /** The two sides of a change, as far as they may be put in a Decision. */

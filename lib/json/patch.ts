@@ -2,6 +2,9 @@ import { field, isObject, type Json, jsonEqual, keysOfBoth } from './value.js';
 
 export type PatchOperation = { op: 'add' | 'replace'; path: string; value: Json } | { op: 'remove'; path: string };
 
+/** The API server refuses a JSON patch with more. */
+export const MAX_PATCH_OPERATIONS = 10_000;
+
 /** The RFC 6902 patch from `before` to `after`. Every operation's parent exists when it runs. */
 export function diffPatch(before: Json, after: Json): PatchOperation[] {
   const patch: PatchOperation[] = [];

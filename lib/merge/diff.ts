@@ -29,38 +29,71 @@ export function isUnset(value: Json | undefined, type: FieldType): boolean {
 }
 
 export function sameMeaning(a: Json | undefined, b: Json | undefined, type: FieldType): boolean {
-  return differences(a, b, type).length === 0;
+  return differences(a, b, type, { limit: 1 }).length === 0;
+}
+
+export interface DiffOptions {
+  /** Where the two values are. */
+  path?: Path;
+  /** Stop at this many. */
+  limit?: number;
+  /** Which differences count. The path that it is shown is good only during the call. */
+  keep?: (difference: Difference) => boolean;
+}
+
+/** One walk. Its path is a stack, copied only for a difference that is kept, so that depth does not multiply the cost. */
+interface Walk extends Required<DiffOptions> {
+  path: Path[number][];
+  found: Difference[];
 }
 
 export function differences(
   before: Json | undefined,
   after: Json | undefined,
   type: FieldType,
-  path: Path = [],
+  { path = [], limit = Infinity, keep = () => true }: DiffOptions = {},
 ): Difference[] {
   const found: Difference[] = [];
-  walk(before ?? undefined, after ?? undefined, type, path, found);
+  compare(before ?? undefined, after ?? undefined, type, { path: [...path], limit, keep, found });
   return found;
 }
 
-function walk(
+function note(before: Json | undefined, after: Json | undefined, type: FieldType, walk: Walk): void {
+  const { path, found, limit, keep } = walk;
+  if (found.length < limit && keep({ path, type, before, after })) found.push({ path: [...path], type, before, after });
+}
+
+function descend(
+  step: Path[number],
+  visit: typeof compare,
   before: Json | undefined,
   after: Json | undefined,
   type: FieldType,
-  path: Path,
-  found: Difference[],
+  walk: Walk,
 ): void {
+  if (before === after || walk.found.length >= walk.limit) return;
+  walk.path.push(step);
+  visit(before, after, type, walk);
+  walk.path.pop();
+}
+
+function compare(before: Json | undefined, after: Json | undefined, type: FieldType, walk: Walk): void {
   if (before === after) return;
   if (bothAre(isObject, before, after, type.kind === 'map' || (type.kind === 'struct' && type.zeroIsUnset === true))) {
     for (const key of keysOfBoth(before, after)) {
-      const from = field(before, key) ?? undefined;
-      const to = field(after, key) ?? undefined;
-      if (from !== to) walk(from, to, fieldType(type, key), [...path, key], found);
+      descend(
+        key,
+        compare,
+        field(before, key) ?? undefined,
+        field(after, key) ?? undefined,
+        fieldType(type, key),
+        walk,
+      );
     }
   } else if (bothAre(Array.isArray, before, after, type.kind === 'list')) {
-    walkList((before ?? []) as Json[], (after ?? []) as Json[], type, path, found);
+    compareLists((before ?? []) as Json[], (after ?? []) as Json[], type, walk);
   } else if (!sameLeaf(before, after, type)) {
-    found.push({ path, type, before, after });
+    note(before, after, type, walk);
   }
 }
 
@@ -75,22 +108,21 @@ function sameLeaf(a: Json | undefined, b: Json | undefined, type: FieldType): bo
   return first !== undefined && second !== undefined && first.compare(second) === 0;
 }
 
-function walkList(before: Json[], after: Json[], type: FieldType, path: Path, found: Difference[]): void {
-  if (jsonEqual(before, after)) return;
+function compareLists(before: Json[], after: Json[], type: FieldType, walk: Walk): void {
   const items = itemType(type);
   const keys = type.kind === 'list' ? type.keys : [];
   const unordered = type.kind === 'list' && type.unordered;
   if (keys.length > 0) {
+    if (jsonEqual(before, after)) return;
     const { pairs, reordered } = pairItems(before, after, keys);
-    if (reordered && !unordered) found.push({ path, type, before, after });
+    if (reordered && !unordered) note(before, after, type, walk);
     for (const { segment, before: from, after: to } of pairs) {
-      if (from !== undefined && to !== undefined) walk(from, to, items, [...path, segment], found);
-      else found.push({ path: [...path, segment], type: items, before: from, after: to });
+      descend(segment, from === undefined || to === undefined ? note : compare, from, to, items, walk);
     }
   } else if (before.length !== after.length || (unordered && !containsAll(after, before, items))) {
-    found.push({ path, type, before, after });
+    note(before, after, type, walk);
   } else if (!unordered) {
-    for (const [index, item] of before.entries()) walk(item, after[index], items, [...path, index], found);
+    for (const [index, item] of before.entries()) descend(index, compare, item, after[index], items, walk);
   }
 }
 

@@ -1,3 +1,5 @@
+import { LimitError } from '../json/input-error.js';
+import { MAX_PATCH_OPERATIONS } from '../json/patch.js';
 import { field, isObject, type Json, type JsonObject, listAt, withFieldAt } from '../json/value.js';
 import { type FieldType, fieldType, itemType } from '../schema/field-type.js';
 import { clashingKeys } from './alternatives.js';
@@ -124,6 +126,7 @@ function overlayKeyed(list: Json[], patch: Json[], keys: readonly string[], type
     .filter((wanted) => !list.some((item) => names(wanted, item)))
     .flatMap((wanted) => overlayValue(undefined, wanted, type, mode) ?? []);
 
+  let changed = 0;
   return [...list, ...added].flatMap((item) => {
     const own = named.filter((wanted) => names(wanted, item));
     // What is said of one item beats what is said of all: it goes first to be kept, or last to replace.
@@ -132,7 +135,11 @@ function overlayKeyed(list: Json[], patch: Json[], keys: readonly string[], type
       result = overlayValue(result, withKeysOf(item, step, keys), type, mode);
       if (result === undefined) return [];
     }
-    return [result !== item && sameMeaning(item, result, type) ? item : result];
+    if (result === item || sameMeaning(item, result, type)) return [item];
+    // The patch would be refused in the end, and making it first could take all our memory.
+    if (++changed > MAX_PATCH_OPERATIONS)
+      throw new LimitError(`the patch is past the limit of ${MAX_PATCH_OPERATIONS} operations`);
+    return [result];
   });
 }
 

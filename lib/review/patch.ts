@@ -1,12 +1,10 @@
 import type { Ledger } from '../admission/ledger.js';
-import { diffPatch, type PatchOperation } from '../json/patch.js';
+import { diffPatch, MAX_PATCH_OPERATIONS, type PatchOperation } from '../json/patch.js';
 import { stringifyJson } from '../json/text.js';
 import type { JsonObject } from '../json/value.js';
 
 /** etcd stores 1.5 MB, so no larger patch could end in a stored object. */
 export const MAX_PATCH_LENGTH = 2 * 1024 * 1024;
-/** The API server refuses a JSON patch with more. */
-export const MAX_PATCH_OPERATIONS = 10_000;
 
 /** The one patch of a request. One that is past a limit is a denial instead, and undefined. */
 export function finalPatch(

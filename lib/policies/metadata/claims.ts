@@ -2,6 +2,7 @@ import type { Edit, MutationContext, Policy } from '../../admission/policy.js';
 import { type Scope, UNRESTRICTED } from '../../admission/scope.js';
 import type { Subject } from '../../admission/subject.js';
 import { compareText } from '../../json/digest.js';
+import { LimitError } from '../../json/input-error.js';
 import { field, fieldAt, type JsonObject, setField } from '../../json/value.js';
 import { labelsOf, selects } from '../../kube/selector.js';
 import { type ClaimRecord, claimedGroups, fingerprint, readClaim, withClaim, withoutMarks } from './claim-record.js';
@@ -97,11 +98,12 @@ function release(object: JsonObject, group: string, stored: ClaimRecord | undefi
 /** Releases claims whose group no longer has a policy for this kind. It asks for no webhook rules of its own. */
 function releaseOrphans(groups: ReadonlyMap<string, Policy>): Policy {
   return {
-    ...standIn('', [], { covers: ({ subResource, operation }) => subResource === '' && operation !== 'DELETE' }),
+    ...standIn('usher', [], { covers: ({ subResource, operation }) => subResource === '' && operation !== 'DELETE' }),
     mutate({ request }, object) {
-      const orphans = [...new Set([...claimedGroups(request.oldObject), ...claimedGroups(object)])]
-        .filter((group) => !groups.get(group)?.scope.covers(request))
-        .slice(0, MAX_RELEASED_GROUPS);
+      const claimed = new Set([...claimedGroups(request.oldObject), ...claimedGroups(object)]);
+      const orphans = [...claimed].filter((group) => !groups.get(group)?.scope.covers(request));
+      if (orphans.length > MAX_STALE_CLAIMS)
+        throw new LimitError(`the object is past the limit of ${MAX_STALE_CLAIMS} stale claims`);
       return orphans.reduce((edit, group) => release(edit.object, group, readClaim(request.oldObject, group)), {
         object,
       } as Edit);
@@ -110,4 +112,4 @@ function releaseOrphans(groups: ReadonlyMap<string, Policy>): Policy {
 }
 
 // Each release copies the annotations, and the caller chooses how many there are.
-const MAX_RELEASED_GROUPS = 16;
+const MAX_STALE_CLAIMS = 100;

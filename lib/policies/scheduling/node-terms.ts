@@ -1,6 +1,6 @@
 import { canonicalJson } from '../../json/digest.js';
 import { LimitError } from '../../json/input-error.js';
-import { fieldAt, isObject, type Json, type JsonObject, listAt, objectAt, stringAt } from '../../json/value.js';
+import { field, fieldAt, isObject, type Json, type JsonObject, listAt, objectAt, stringAt } from '../../json/value.js';
 import { canShareLabels, constraintsByKey, implies, type NodeRequirement, unconstrained } from './node-constraint.js';
 
 export const MAX_NODE_TERMS = 256;
@@ -67,22 +67,22 @@ function multiply(term: JsonObject, alternatives: readonly Json[]): Json[] {
 
 /** Whether any node could meet a pod spec's required affinity, node selector and node name at once. */
 export function canMatchSomeNode(podSpec: JsonObject): boolean {
-  const nodeName = stringAt(podSpec, ['nodeName']);
-  const pinned: JsonObject = {
-    matchExpressions: Object.entries(objectAt(podSpec, ['nodeSelector'])).map(([key, value]) => ({
-      key,
-      operator: 'In',
-      values: [value],
-    })),
-    matchFields: nodeName ? [{ key: 'metadata.name', operator: 'In', values: [nodeName] }] : [],
-  };
   if (!fieldAt(podSpec, REQUIRED_TERMS.slice(0, -1))) return true;
-  // Past the limit, comparing every term with the selector would take too long for a warning.
-  const terms = listAt(podSpec, REQUIRED_TERMS);
-  if (terms.length > MAX_NODE_TERMS) return true;
-  return terms.some(
-    (term) =>
-      !isEmpty(term) &&
-      PARTS.every((part) => canShareLabels([...requirementsIn(term, part), ...requirementsIn(pinned, part)])),
+  const nodeName = stringAt(podSpec, ['nodeName']);
+  const pinned = {
+    matchExpressions: objectAt(podSpec, ['nodeSelector']),
+    matchFields: { 'metadata.name': nodeName || null },
+  };
+  const isPossible = (term: Json, part: Part): boolean =>
+    canShareLabels(
+      requirementsIn(term, part).flatMap((requirement) => {
+        const value = field(pinned[part], requirement.key);
+        return typeof value === 'string'
+          ? [requirement, { key: requirement.key, operator: 'In', values: [value] }]
+          : [requirement];
+      }),
+    );
+  return listAt(podSpec, REQUIRED_TERMS).some(
+    (term) => !isEmpty(term) && PARTS.every((part) => isPossible(term, part)),
   );
 }

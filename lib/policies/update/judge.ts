@@ -1,3 +1,4 @@
+import { MAX_FINDINGS } from '../../admission/ledger.js';
 import { field, isObject, type Json, keysOfBoth } from '../../json/value.js';
 import { type Difference, isUnset } from '../../merge/diff.js';
 import { pairItems } from '../../merge/pairing.js';
@@ -5,21 +6,23 @@ import { fieldType, itemType } from '../../schema/field-type.js';
 import type { Rule, RuleNode } from './rule-tree.js';
 import { forbidden } from './rules.js';
 
-export type OnBreach = (rule: Rule, difference: Difference) => void;
+export interface Breach extends Difference {
+  rule: Rule;
+}
 
-/** Walks both values beside the tree of rules, and reports every change that the most specific rule forbids. */
-export function judge(node: RuleNode | undefined, inherited: Rule, change: Difference, report: OnBreach): void {
+/** Walks both values beside the tree of rules, and collects the changes that the most specific rule forbids. */
+export function judge(node: RuleNode | undefined, inherited: Rule, change: Difference, found: Breach[]): void {
   const { path, type, before, after } = change;
-  if (before === after) return;
+  if (before === after || found.length >= MAX_FINDINGS) return;
   const rule = node?.rule === 'SetOnce' && isUnset(before, type) ? 'Mutable' : (node?.rule ?? inherited);
   if (
     node === undefined ||
     (node.fields.size === 0 && !node.items) ||
     (rule !== 'Mutable' && !canLookInside(node, change))
   ) {
-    for (const difference of forbidden(rule, change)) report(rule, difference);
+    for (const difference of forbidden(rule, change, MAX_FINDINGS - found.length)) found.push({ ...difference, rule });
   } else if (node.items) {
-    judgeList(node.items, rule, change, report);
+    judgeList(node.items, rule, change, found);
   } else {
     for (const key of keysOfBoth(before, after)) {
       const [from, to] = [field(before, key) ?? undefined, field(after, key) ?? undefined];
@@ -27,7 +30,7 @@ export function judge(node: RuleNode | undefined, inherited: Rule, change: Diffe
         node.fields.get(key),
         rule,
         { path: [...path, key], type: fieldType(type, key), before: from, after: to },
-        report,
+        found,
       );
     }
   }
@@ -40,20 +43,21 @@ function canLookInside(node: RuleNode, { before, after }: Difference): boolean {
   return sides.length === 2 || Object.keys(sides[0] as Json & object).length > 0;
 }
 
-function judgeList(items: NonNullable<RuleNode['items']>, rule: Rule, list: Difference, report: OnBreach): void {
+function judgeList(items: NonNullable<RuleNode['items']>, rule: Rule, list: Difference, found: Breach[]): void {
   const asList = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
   const { pairs, reordered } = pairItems(asList(list.before), asList(list.after), items.pairBy);
   const ordered = !(list.type.kind === 'list' && list.type.unordered);
   const lastKept = pairs.findLastIndex(({ before, after }) => before !== undefined && after !== undefined);
-  if (reordered && ordered && rule !== 'Mutable') report(rule, list);
+  if (reordered && ordered && rule !== 'Mutable') found.push({ ...list, rule });
 
   for (const [index, { segment, before, after }] of pairs.entries()) {
+    if (found.length >= MAX_FINDINGS) return;
     const change = { path: [...list.path, segment], type: itemType(list.type), before, after };
     if (before !== undefined && after !== undefined) {
       // A list that is only added to leaves its items as they are.
-      judge(items.node, rule === 'AppendOnly' ? 'Immutable' : rule, change, report);
+      judge(items.node, rule === 'AppendOnly' ? 'Immutable' : rule, change, found);
     } else if (!allowsItem(rule, after !== undefined, !ordered || index > lastKept)) {
-      report(rule, change);
+      found.push({ ...change, rule });
     }
   }
 }

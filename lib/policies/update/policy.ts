@@ -1,13 +1,12 @@
 import type { Policy } from '../../admission/policy.js';
 import { isScale, type Request } from '../../admission/request.js';
-import { describeChange, shownValues } from '../../admission/shown-values.js';
-import { formatPath } from '../../json/path.js';
+import { describeChange, shownPath, shownValues } from '../../admission/shown-values.js';
 import { fieldAt, type JsonObject, withFieldAt } from '../../json/value.js';
 import { withoutBookkeeping } from '../../kube/lifecycle.js';
 import type { KindInfo } from '../../schema/kind.js';
 import { type PolicyDocument, type Surroundings, withHint } from '../document.js';
 import { scopeOf } from '../match/scope.js';
-import { judge } from './judge.js';
+import { type Breach, judge } from './judge.js';
 import { constrains, type RuleNode, ruleTree } from './rule-tree.js';
 import { ALLOWS } from './rules.js';
 import type { UpdateSpec } from './spec.js';
@@ -26,15 +25,16 @@ export function compileUpdatePolicy(document: PolicyDocument<UpdateSpec>, { sche
     validate({ request, object }, report) {
       if (!object || !request.oldObject) throw new Error('an update needs both the old object and the new');
       const [before, after] = [asJudged(request.oldObject, request), asJudged(object, request)];
-      judge(rules, 'Mutable', { path: [], type: request.info.type, before, after }, (rule, change) => {
-        if (rule === 'Mutable') return;
+      const breaches: Breach[] = [];
+      judge(rules, 'Mutable', { path: [], type: request.info.type, before, after }, breaches);
+      for (const change of breaches) {
         report.violation(policy, {
-          path: formatPath(change.path),
-          message: withHint(`${ALLOWS[rule]}: ${describeChange(request, change)}`, message),
+          path: shownPath(change.path),
+          message: withHint(`${ALLOWS[change.rule]}: ${describeChange(request, change)}`, message),
           ...shownValues(request, change),
           ...(retryAfterSeconds !== undefined && { retryAfterSeconds }),
         });
-      });
+      }
     },
   };
   return [policy];

@@ -6,7 +6,8 @@ import { fieldType, itemType } from '../../schema/field-type.js';
 import type { Rule } from './rule-tree.js';
 
 /** What the rule allows, as a finding says it. */
-export const ALLOWS: Readonly<Record<Exclude<Rule, 'Mutable'>, string>> = {
+export const ALLOWS: Readonly<Record<Rule, string>> = {
+  Mutable: 'may change',
   Immutable: 'may not change',
   IncreaseOnly: 'may only grow',
   DecreaseOnly: 'may only shrink',
@@ -14,31 +15,37 @@ export const ALLOWS: Readonly<Record<Exclude<Rule, 'Mutable'>, string>> = {
   AppendOnly: 'may only be added to',
 };
 
-/** The changes to one value, and to everything below it, that a rule forbids. SetOnce comes here only once set. */
-export function forbidden(rule: Rule, change: Difference): Difference[] {
+/** Up to `limit` changes to a value, or below it, that a rule forbids. SetOnce comes here only once set. */
+export function forbidden(rule: Rule, change: Difference, limit: number): Difference[] {
+  const { path, type, before, after } = change;
   if (rule === 'Mutable') return [];
-  if (rule === 'AppendOnly') return notAppended(change);
-  const changes = differences(change.before, change.after, change.type, change.path);
-  if (rule === 'Immutable' || rule === 'SetOnce') return changes;
-  return changes.filter((leaf) => !moves(leaf, rule === 'IncreaseOnly' ? 1 : -1));
+  if (rule === 'AppendOnly') return notAppended(change, limit);
+  if (rule === 'Immutable' || rule === 'SetOnce') return differences(before, after, type, { path, limit });
+  return differences(before, after, type, {
+    path,
+    limit,
+    keep: (leaf) => !moves(leaf, rule === 'IncreaseOnly' ? 1 : -1),
+  });
 }
 
-function notAppended({ path, type, before, after }: Difference): Difference[] {
-  if (isUnset(before, type)) return [];
-  if (isObject(before) && (isObject(after) || after === undefined)) {
-    const keys = keysOfBoth(before, undefined);
-    if (keys.length > 0 || after !== undefined) {
-      return keys.flatMap((key) =>
-        notAppended({
-          path: [...path, key],
-          type: fieldType(type, key),
-          before: before[key],
-          after: field(after, key),
-        }),
+function notAppended({ path, type, before, after }: Difference, limit: number): Difference[] {
+  if (before === after || isUnset(before, type)) return [];
+  const keys = keysOfBoth(before, undefined);
+  if (isObject(before) && (isObject(after) || (after === undefined && keys.length > 0))) {
+    const found: Difference[] = [];
+    for (const key of keys) {
+      const [from, to] = [before[key], field(after, key) ?? undefined];
+      if (from === to || found.length >= limit) continue;
+      found.push(
+        ...notAppended(
+          { path: [...path, key], type: fieldType(type, key), before: from, after: to },
+          limit - found.length,
+        ),
       );
     }
+    return found;
   }
-  if (!Array.isArray(before) || !Array.isArray(after)) return differences(before, after, type, path);
+  if (!Array.isArray(before) || !Array.isArray(after)) return differences(before, after, type, { path, limit });
   const items = itemType(type);
   const kept =
     type.kind === 'list' && type.unordered
