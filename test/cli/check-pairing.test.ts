@@ -32,6 +32,27 @@ test.each([
   expect([...applied, ...removed].map((one) => `${one.operation} ${one.namespace}/${one.name}`)).toEqual(expected);
 });
 
+test.each([
+  ['apps/v1', 'deployment', 'line 2: apps/v1 has no kind deployment; did you mean Deployment of apps/v1?'],
+  ['apps/v1', 'Deplyoment', 'did you mean Deployment of apps/v1?'],
+  ['v1', 'Namespace.', 'did you mean Namespace of v1?'],
+  ['v1', 'Ｓｅｃｒｅｔ', 'did you mean Secret of v1?'],
+  ['v1', 'Deployment', 'line 1: v1 has no kind Deployment; did you mean Deployment of apps/v1?'],
+  ['extensions/v1beta1', 'Ingress', 'did you mean Ingress of networking.k8s.io/v1?'],
+])('%s %s is refused, not passed as a custom kind', (apiVersion, kind, cause) => {
+  const objects = parseManifests(yaml(object(kind, 'a', {}, apiVersion)));
+  expect(() => pairObjects(objects, { objects: [], ignored: [] }, {})).toThrow(cause);
+});
+
+test("another group's kind, a kind of another release, and the old side are left alone", () => {
+  const objects = [
+    object('Service', 'a', {}, 'serving.knative.dev/v1'),
+    object('PodSecurityPolicy', 'a', {}, 'policy/v1beta1'),
+  ];
+  const old = { objects: [object('Ingress', 'a', {}, 'extensions/v1beta1')], ignored: [] };
+  expect(pairObjects(objects, old, {})).toMatchObject({ applied: [{}, {}], removed: [{}] });
+});
+
 test('objects pair across files, folders and standard input', async () => {
   const files = {
     'a/deep/one.yml': yaml(deployment('web')),

@@ -314,8 +314,8 @@ describe("a manifest's text stays text", () => {
 });
 
 test.each([
-  [false, 'usher: made 2 of 9 checks\n'],
-  [true, '\r\u001b[Kusher: made 2 of 9 checks\r\u001b[Kusher: made 3 of 9 checks\r\u001b[K'],
+  [false, 'usher: made 2 of 900 checks\n'],
+  [true, '\r\u001b[Kusher: made 2 of 900 checks\r\u001b[Kusher: made 3 of 900 checks\r\u001b[K'],
 ])('progress shows only on a long run (terminal: %s)', (isTTY, expected) => {
   vi.useFakeTimers();
   onTestFinished(() => vi.useRealTimers());
@@ -323,7 +323,8 @@ test.each([
   const progress = new Progress({ isTTY, write: (text) => written.push(text) });
   for (const done of [1, 2, 3]) {
     vi.advanceTimersByTime(1500);
-    progress.show('made', done, 9, 'checks');
+    progress.show('read', done, 9, 'files');
+    progress.show('made', done, 900, 'checks');
   }
   progress.clear();
   expect(written.join('')).toBe(expected);

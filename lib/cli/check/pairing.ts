@@ -5,6 +5,7 @@ import { locate } from '../../manifests/source.js';
 import type { CheckItem } from '../../review/check.js';
 import { type Identity, identifier, isReview, titleOf } from './identity.js';
 import type { Side } from './inputs.js';
+import { refuseMisspeltKind } from './misspelt-kind.js';
 
 export interface OldSide extends Side {
   /** From files that are gone. A new object may have moved from there, but the rest are none of this check's business. */
@@ -32,6 +33,7 @@ export function pairObjects(
 ): { applied: Question[]; removed: Question[] } {
   const manifests = objects.filter((object) => !isReview(object));
   const oldManifests = old.objects.filter((object) => !isReview(object));
+  for (const manifest of manifests) refuseMisspeltKind(manifest);
   const identify = identifier([...manifests, ...oldManifests], namespace ?? 'default');
   const current = byKey(manifests, identify, 'new');
   const previous = byKey(oldManifests, identify, 'old');

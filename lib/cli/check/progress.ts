@@ -1,4 +1,5 @@
 const QUIET_MS = 2000;
+const LEAST_TOTAL = 100;
 const TERMINAL_INTERVAL_MS = 100;
 const LOG_INTERVAL_MS = 5000;
 const ERASE_LINE = '\r\u001b[K';
@@ -11,7 +12,7 @@ export class Progress {
   constructor(private readonly stream: { isTTY?: boolean; write(text: string): unknown }) {}
 
   show(verb: string, done: number, total: number, noun: string): void {
-    if (Date.now() < this.#next) return;
+    if (total < LEAST_TOTAL || Date.now() < this.#next) return;
     const text = `usher: ${verb} ${done} of ${total} ${noun}`;
     this.stream.write(this.stream.isTTY ? `${ERASE_LINE}${text}` : `${text}\n`);
     this.#next = Date.now() + (this.stream.isTTY ? TERMINAL_INTERVAL_MS : LOG_INTERVAL_MS);

@@ -1,0 +1,30 @@
+import { distance } from 'fastest-levenshtein';
+import { InputError } from '../../json/input-error.js';
+import type { JsonObject } from '../../json/value.js';
+import { locate } from '../../manifests/source.js';
+import { builtInKinds } from '../../schema/built-in.js';
+import { kindOf } from '../../schema/kind.js';
+import { builtInSchemas } from '../../schema/schemas.js';
+
+// Any further off, and it may be a kind from another version of Kubernetes.
+const MAX_EDITS = 2;
+
+/** No policy would match `kind: deployment`, so it would pass as a new object of a custom kind. */
+export function refuseMisspeltKind(object: JsonObject): void {
+  const written = kindOf(object);
+  if (builtInSchemas.kind(written).builtIn) return;
+  const plain = written.kind.normalize('NFKC').toLowerCase();
+  // The group of a custom kind always has a dot in it.
+  const inAnotherGroup = written.group.includes('.')
+    ? undefined
+    : builtInKinds().find(({ kind }) => kind.toLowerCase() === plain);
+  const meant =
+    inAnotherGroup ??
+    builtInKinds().find(
+      ({ group, kind }) => group === written.group && distance(kind.toLowerCase(), plain) <= MAX_EDITS,
+    );
+  if (meant === undefined) return;
+  const apiVersion = [meant.group, meant.version].filter(Boolean).join('/');
+  const message = `${object.apiVersion} has no kind ${written.kind}; did you mean ${meant.kind} of ${apiVersion}?`;
+  throw new InputError(message, locate(object, [meant.group === written.group ? 'kind' : 'apiVersion']));
+}
