@@ -1,0 +1,51 @@
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+import { configMap, deployment } from '../asking.js';
+import { folderWith, usher } from '../usher.js';
+import { ALLOWED, times } from './inputs.js';
+import { row, under } from './report.js';
+import { interleave, ratios } from './rounds.js';
+import { PLAIN_ENV } from './servers.js';
+
+export const title = '`usher check` with the default packs, on pairs of YAML manifests';
+
+const [APP] = JSON.parse(ALLOWED.text).request.object.spec.containers;
+
+/** Every object changes between releases 1 and 2. One in 50 is a Deployment whose selector does, which is refused. */
+function manifest(index: number, release: number) {
+  const metadata = { name: `app-${index}`, labels: { release: `v${release}` } };
+  if (index % 2 === 1) return configMap(metadata, { release: `v${release}` });
+  const labels = { app: index % 50 === 0 ? `web-${release}` : 'web' };
+  const template = { metadata: { labels }, spec: { containers: [{ ...APP, image: `app:${release}` }] } };
+  return deployment({}, metadata, { selector: { matchLabels: labels }, template });
+}
+
+/** One stream a side, as `helm template` writes it. */
+function writePairs(count: number) {
+  const stream = (release) =>
+    times(count, (index) => stringify(manifest(index, release), { aliasDuplicateObjects: false })).join('---\n');
+  return { count, folder: folderWith({ 'old.yaml': stream(1), 'new.yaml': stream(2) }) };
+}
+
+async function timeCheck({ count, folder }): Promise<number> {
+  const args = ['check', join(folder, 'new.yaml'), '--old', join(folder, 'old.yaml'), '--format', 'json'];
+  const started = performance.now();
+  const { code, stdout, stderr } = await usher(args, { env: PLAIN_ENV, timeout: 300_000 });
+  const seconds = (performance.now() - started) / 1000;
+  if (code !== 1) throw new Error(`usher check exited with ${code}: ${stderr}`);
+  const { results } = JSON.parse(stdout);
+  const refused = results.filter(({ allowed }) => !allowed).length;
+  if (results.length !== count || refused !== count / 50) {
+    throw new Error(`verdicts differ: of ${count} pairs, ${results.length} were judged and ${refused} refused`);
+  }
+  return seconds;
+}
+
+export async function measure({ quick }) {
+  const [few, many] = await interleave(quick ? 1 : 3, [writePairs(500), writePairs(5000)], timeCheck);
+  return [
+    row('500 pairs', few, 's'),
+    row('5,000 pairs', many, 's'),
+    row('5,000 against 500', ratios(many, few), 'times', under(10)),
+  ];
+}

@@ -1,0 +1,41 @@
+import { PAST_LIMITS, POLICIES } from '../http/past-limits.js';
+import { folderWith } from '../usher.js';
+import { ALLOWED } from './inputs.js';
+import { atMost, figure, type Row, row } from './report.js';
+import { startUsher } from './servers.js';
+import { expectVerdict, post } from './verdicts.js';
+
+export const title = 'the slowest answer to each hostile input, from a new `usher serve` with a heap of 256 MB';
+
+export async function measure({ quick }) {
+  const folder = folderWith({ 'policies.json': { apiVersion: 'v1', kind: 'List', items: POLICIES } });
+  const rows: Row[] = [];
+  for (const input of PAST_LIMITS) {
+    const server = await startUsher(['--policies', folder], { nodeFlags: ['--max-old-space-size=256'] });
+    const target = 'at most 2 s, and the next request is served';
+    try {
+      const line = row(input.name, [await slowestAnswer(server, input, quick ? 1 : 3)], 's', atMost(2));
+      rows.push({ ...line, target, measured: `${line.measured}, ${figure(server.memory().peak)} MB resident` });
+    } catch (error) {
+      rows.push({ what: input.name, measured: error.message, target, result: 'missed' });
+    }
+    await server.stop();
+  }
+  return rows;
+}
+
+/** There is no warm-up, as the limit holds for a first request too. */
+async function slowestAnswer(server, { path, body, status, says }, tries: number): Promise<number> {
+  const bytes = Buffer.from(body());
+  let slowest = 0;
+  for (let done = 0; done < tries; done++) {
+    const started = performance.now();
+    const got = await post(new URL(path, server.url).href, bytes);
+    slowest = Math.max(slowest, performance.now() - started);
+    if (got.status !== status || !got.answer.includes(says)) {
+      throw new Error(`answered ${got.status}, not ${status} with \`${says}\``);
+    }
+    await expectVerdict(server, ALLOWED);
+  }
+  return slowest / 1000;
+}
