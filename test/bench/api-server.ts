@@ -1,17 +1,17 @@
 import { type Cluster, startCluster } from '../e2e/cluster.js';
 import { eventually } from '../e2e/processes.js';
-import { ALLOWED, DENIED, POD_CHECKS } from './inputs.js';
+import { ALLOWED, POD_CHECKS } from './inputs.js';
 import { row } from './report.js';
 import { interleave, median, timed } from './rounds.js';
-import { type Server, startOpa, startUsher } from './servers.js';
+import { type Server, startOpa, startUsher, TUNED_OPA } from './servers.js';
 
-export const title = 'a dry-run create of that pod on a real API server, one at a time';
+export const title = 'A dry-run create of that pod on a real API server, one at a time';
 
 const NAMESPACES = ['none', 'usher', 'opa'];
-const [GOOD_POD, BAD_POD] = [ALLOWED, DENIED].map(({ text }) => {
-  const { metadata, spec } = JSON.parse(text).request.object;
-  return JSON.stringify({ metadata: { name: metadata.name, labels: metadata.labels }, spec });
-});
+const { metadata, spec } = JSON.parse(ALLOWED.text).request.object;
+const GOOD_POD = JSON.stringify({ metadata: { name: metadata.name, labels: metadata.labels }, spec });
+// The API server itself refuses the pod of denied.json, before it asks any webhook.
+const UNLABELLED_POD = JSON.stringify({ metadata: { name: metadata.name }, spec });
 
 function create(cluster: Cluster, namespace: string, pod: string) {
   return cluster.api('POST', `/api/v1/namespaces/${namespace}/pods?dryRun=All`, pod);
@@ -29,8 +29,9 @@ async function register(cluster: Cluster, namespace: string, { name, url }: Serv
   };
   const path = '/apis/admissionregistration.k8s.io/v1/validatingwebhookconfigurations';
   await cluster.api('POST', path, { metadata: { name: namespace }, webhooks: [webhook] });
-  const denies = async () => (await create(cluster, namespace, BAD_POD)).body.message?.includes('denied the request');
-  await eventually(`${name} to deny the pod of ${DENIED.name}`, denies, 20);
+  const denies = async () =>
+    (await create(cluster, namespace, UNLABELLED_POD)).body.message?.includes('denied the request');
+  await eventually(`${name} to deny a pod with no labels`, denies, 20);
 }
 
 async function admit(cluster: Cluster, namespace: string, pod: string) {
@@ -43,8 +44,8 @@ export async function measure({ quick }) {
   try {
     for (const name of NAMESPACES) await cluster.api('POST', '/api/v1/namespaces', { metadata: { name } });
     await register(cluster, 'usher', await startUsher(POD_CHECKS, { tls: cluster.tls }));
-    await register(cluster, 'opa', await startOpa({ tls: cluster.tls }));
-    await admit(cluster, 'none', BAD_POD);
+    await register(cluster, 'opa', await startOpa({ ...TUNED_OPA, tls: cluster.tls }));
+    await admit(cluster, 'none', UNLABELLED_POD);
 
     // The sides take turns request by request, and each round gives the median of each.
     const [rounds] = await interleave(quick ? 2 : 7, [cluster], async () => {
@@ -58,9 +59,9 @@ export async function measure({ quick }) {
     return [
       row('No webhook', none, 'ms'),
       row('Usher as the webhook', usher, 'ms'),
-      row('OPA as the webhook', opa, 'ms'),
+      row(`${TUNED_OPA.name} as the webhook`, opa, 'ms'),
       row('Added by Usher', added(usher), 'ms'),
-      row('Added by OPA', added(opa), 'ms'),
+      row(`Added by ${TUNED_OPA.name}`, added(opa), 'ms'),
     ];
   } finally {
     await cluster.stop();

@@ -21,7 +21,7 @@ import { interleave, ratios } from './rounds.js';
 import { PLAIN_ENV, startOpa, startUsher } from './servers.js';
 import { expectVerdict } from './verdicts.js';
 
-export const title = 'from the start of a process to its first answer';
+export const title = 'From the start of a process to its first answer';
 
 export async function measure({ quick }) {
   const lambda = HAS_KUBESCAPE ? await lambdaRows(quick ? 3 : 21) : [NO_KUBESCAPE];

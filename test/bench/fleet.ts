@@ -8,7 +8,7 @@ import { ratios } from './rounds.js';
 import { startUsher } from './servers.js';
 import { expectSameVerdicts } from './verdicts.js';
 
-export const title = 'the same checks beside 1,000 policies for other kinds, and 1,000 clusters';
+export const title = 'The same checks beside 1,000 policies for other kinds, and 1,000 clusters';
 
 const WORKLOADS = ['Deployment', 'StatefulSet', 'DaemonSet', 'Job', 'CronJob', 'ReplicaSet'];
 
@@ -46,7 +46,7 @@ export async function measure({ quick }) {
     await startFleet('With them, and a token', [...times(1000, otherPolicy).flat(), ...times(1000, cluster)]),
   ];
   await expectSameVerdicts(servers);
-  const sides = await loadInTurns(servers, ALLOWED, quick ? 1 : 7, quick ? 1 : 2);
+  const sides = await loadInTurns(servers, ALLOWED, 11, quick);
   await expectSameVerdicts(servers);
   const [without, , fleet] = sides;
   return [

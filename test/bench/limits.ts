@@ -5,7 +5,7 @@ import { atMost, figure, type Row, row } from './report.js';
 import { startUsher } from './servers.js';
 import { expectVerdict, post } from './verdicts.js';
 
-export const title = 'the slowest answer to each hostile input, from a new `usher serve` with a heap of 256 MB';
+export const title = 'The slowest answer to each hostile input, from a new `usher serve` with a heap of 256 MB';
 
 export async function measure({ quick }) {
   const folder = folderWith({ 'policies.json': { apiVersion: 'v1', kind: 'List', items: POLICIES } });

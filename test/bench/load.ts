@@ -6,6 +6,7 @@ import { interleave } from './rounds.js';
 import type { Server } from './servers.js';
 
 export const CONNECTIONS = 16;
+const WARM_UP_REQUESTS = 10_000;
 
 type Review = typeof ALLOWED;
 
@@ -24,9 +25,19 @@ export async function load(server: Server, review: Review, seconds: number) {
   return { requests, rate: requests / (microseconds / 1e6), p99: p99 / 1000 };
 }
 
+/** Node's compiler goes by calls, not by time. Gives up after ten seconds. */
+async function warmUp(servers: Server[], review: Review) {
+  for (const server of servers) {
+    for (let seconds = 0, requests = 0; seconds < 10 && requests < WARM_UP_REQUESTS; seconds++) {
+      requests += (await load(server, review, 1)).requests;
+    }
+  }
+}
+
 /** For each server, by round: requests a second, and the p99 in milliseconds. */
-export async function loadInTurns(servers: Server[], review: Review, rounds: number, seconds: number) {
-  const samples = await interleave(rounds, servers, (server) => load(server, review, seconds));
+export async function loadInTurns(servers: Server[], review: Review, rounds: number, quick: boolean) {
+  if (!quick) await warmUp(servers, review);
+  const samples = await interleave(quick ? 1 : rounds, servers, (server) => load(server, review, 1));
   return samples.map((side, index) => ({
     name: servers[index].name,
     rates: side.map(({ rate }) => rate),

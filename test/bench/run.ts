@@ -35,8 +35,9 @@ pinHarness();
 
 for (const name of given.positionals.length > 0 ? given.positionals : USUAL) {
   try {
+    console.log(`\n## ${name}\n`);
     const { title, measure } = await import(`./${name}.js`);
-    console.log(`\n## ${name}: ${title}\n`);
+    console.log(`${title}.\n`);
     const rows = await measure({ quick });
     console.log(markdown(rows));
     if (rows.some(({ result }) => result === 'missed')) process.exitCode = 1;

@@ -2,13 +2,15 @@ import { GCProfiler, getHeapStatistics } from 'node:v8';
 import { document, reviewOf } from '../asking.js';
 import { ALLOWED, builtLibrary, times } from './inputs.js';
 import { atMost, figure, row } from './report.js';
-import { interleave, median, ratios } from './rounds.js';
+import { interleave, median, ratios, timed } from './rounds.js';
 
-export const title = 'diff, merge and patch on a pod of 1, 10 and 100 times the usual size';
+export const title = 'Diff, merge and patch on a pod of 1, 10 and 100 times the usual size';
 
 const SIZES = [1, 10, 100];
 /** For ten times the input. In proportion is 10, and quadratic is 100; the slack is for the processor's caches. */
 const GROWTH = atMost(15);
+/** Past this, a quadratic call would take minutes at the next size. */
+const TOO_SLOW_MS = 300;
 
 const POD = JSON.parse(ALLOWED.text).request.object;
 const [APP] = POD.spec.containers;
@@ -67,24 +69,30 @@ function growthRow(what: string, bySize: number[][], unit: string) {
   return { ...line, measured: `${figures} ${unit}; the steeper step is ${line.measured}` };
 }
 
+async function compare(what: string, bySize: { call: () => unknown; changes: number }[], rounds: number) {
+  for (const [index, { call, changes }] of bySize.entries()) {
+    if (countNew(call()) !== changes) throw new Error(`${what}: changes are missing at size ${SIZES[index]}`);
+    const time = await timed(call);
+    if (time > TOO_SLOW_MS && index < SIZES.length - 1) {
+      const measured = `${figure(time)} ms at size ${SIZES[index]}, so no larger size was tried`;
+      return [{ ...row(what, [Infinity], 'times', GROWTH), measured }];
+    }
+  }
+  const samples = await interleave(rounds, bySize, ({ call }) => cost(call, 150));
+  const only = (key) => samples.map((side) => side.map((sample) => sample[key]));
+  return [growthRow(`${what}: time`, only('time'), 'µs'), growthRow(`${what}: allocated`, only('memory'), 'kB')];
+}
+
 export async function measure({ quick }) {
   const library = await builtLibrary('scaling');
   const rows = [];
   for (const [operation, prepare] of Object.entries(OPERATIONS)) {
     for (const [shape, containers] of Object.entries(SHAPES)) {
-      const what = `${operation}, many ${shape}`;
-      const calls = SIZES.map((size) => {
+      const bySize = SIZES.map((size) => {
         const after = containers(size, 'new');
-        const call = prepare(library, containers(size, 'old'), after);
-        if (countNew(call()) !== countNew(after)) throw new Error(`${what}: changes are missing at size ${size}`);
-        return call;
+        return { call: prepare(library, containers(size, 'old'), after), changes: countNew(after) };
       });
-      const samples = await interleave(quick ? 1 : 7, calls, (call) => cost(call, 150));
-      const bySize = (key) => samples.map((rounds) => rounds.map((sample) => sample[key]));
-      rows.push(
-        growthRow(`${what}: time`, bySize('time'), 'µs'),
-        growthRow(`${what}: allocated`, bySize('memory'), 'kB'),
-      );
+      rows.push(...(await compare(`${operation}, many ${shape}`, bySize, quick ? 1 : 7)));
     }
   }
   return rows;

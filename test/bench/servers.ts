@@ -21,6 +21,9 @@ interface Options {
 /** Node reads the extra certificates at every start, which would hide the cost of ours. */
 export const PLAIN_ENV = { ...process.env, NODE_EXTRA_CA_CERTS: undefined, NODE_OPTIONS: undefined };
 
+/** Collecting garbage less often makes OPA much faster, and it still needs less memory than Usher. */
+export const TUNED_OPA = { name: 'OPA with GOGC=400', env: { GOGC: '400' } };
+
 export const opaProgram = () => join(condaBin('opa', ['opa']), 'opa');
 
 export function startUsher(args: string[], { name = 'Usher', nodeFlags = [], ...options } = {}) {

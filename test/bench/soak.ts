@@ -5,7 +5,7 @@ import { median } from './rounds.js';
 import { startUsher } from './servers.js';
 import { expectSameVerdicts } from './verdicts.js';
 
-export const title = 'ten minutes of load, half of it allowed and half denied';
+export const title = 'Ten minutes of load, half of it allowed and half denied';
 
 const PARTS = 10;
 
