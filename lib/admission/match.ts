@@ -3,14 +3,8 @@ import { type CelValue, typeName } from '../cel/values.js';
 import { LimitError, messageOf } from '../json/input-error.js';
 import { labelsOf, meets, type Requirement, selects } from '../kube/selector.js';
 import { isNamespace, isScale } from './request.js';
-import type { Condition, Scope } from './scope.js';
-import {
-  knownNamespaceLabels,
-  NAMESPACE_NAME_LABEL,
-  type Subject,
-  UNKNOWN_CLUSTER,
-  unknownNamespace,
-} from './subject.js';
+import { type Condition, NAMESPACE_NAME_LABEL, type Scope } from './scope.js';
+import { knownNamespaceLabels, type Subject, UNKNOWN_CLUSTER, unknownNamespace } from './subject.js';
 
 /** Why a request that the scope covers is not matched, or undefined if it is. Throws when that cannot be told. */
 export function mismatch(scope: Scope, subject: Subject): string | undefined {
@@ -23,7 +17,8 @@ export function mismatch(scope: Scope, subject: Subject): string | undefined {
   if (cluster && !selects(scope.clusterSelector, cluster.labels)) return 'its cluster selector does not match';
   const inNamespace = matchesNamespace(scope, subject);
   if (inNamespace === false) return 'its namespace selector does not match';
-  if (!scope.objectSelectors.every((selector) => matchesObject(selector, subject))) {
+  const blind = scope.scaleMatches && isScale(request);
+  if (!blind && !scope.objectSelectors.every((selector) => matchesObject(selector, subject))) {
     return 'its object selector does not match';
   }
   const objection = scope.objection?.(subject);
@@ -33,7 +28,7 @@ export function mismatch(scope: Scope, subject: Subject): string | undefined {
   const unknown = !cluster && scope.clusterSelector.length > 0 ? UNKNOWN_CLUSTER : undefined;
   const missing = unknown ?? (inNamespace === undefined ? unknownNamespace(namespace) : undefined);
   try {
-    const failed = isScale(request) ? undefined : falseCondition(scope.conditions, subject);
+    const failed = blind ? undefined : falseCondition(scope.conditions, subject);
     if (failed !== undefined || missing === undefined) return failed;
   } catch (error) {
     if (missing === undefined) throw error;
@@ -42,7 +37,6 @@ export function mismatch(scope: Scope, subject: Subject): string | undefined {
 }
 
 function matchesObject(selector: readonly Requirement[], { request, object }: Subject): boolean {
-  if (isScale(request)) return true;
   const matches = (side: typeof object): boolean => side?.metadata !== undefined && selects(selector, labelsOf(side));
   return matches(object) || matches(request.oldObject);
 }
@@ -50,7 +44,7 @@ function matchesObject(selector: readonly Requirement[], { request, object }: Su
 /** Undefined when it depends on labels that we were not given. */
 function matchesNamespace({ namespaceSelector }: Scope, { request, object }: Subject): boolean | undefined {
   const { requirements, key } = namespaceSelector;
-  if (requirements.length === 0 || key === request.selectorKey) return true;
+  if (requirements.length === 0 || request.selectorKey?.startsWith(key)) return true;
   if (isNamespace(request)) {
     return selects(requirements, {
       ...labelsOf(object ?? request.oldObject),

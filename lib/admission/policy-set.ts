@@ -3,7 +3,7 @@ import type { JsonObject } from '../json/value.js';
 import type { Schemas } from '../schema/kind.js';
 import type { Exception, Policy } from './policy.js';
 import type { Cluster, Target } from './request.js';
-import { ANY_NAMESPACE } from './scope.js';
+import { ANY_NAMESPACE, kubeSystemKey, namesKubeSystem } from './scope.js';
 
 /** Who holds a token. A client has no cluster of its own. */
 export interface Credential {
@@ -83,9 +83,14 @@ function targetKey({ source, operation, kind, resource, subResource, selectorKey
   return `${source}\n${operation}\n${kind.group}\n${kind.version}\n${kind.kind}\n${resource.group}\n${resource.version}\n${resource.resource}\n${subResource}\n${selectorKey}`;
 }
 
-function isAsked({ scope }: Policy, target: Target): boolean {
+export function isAsked(policy: Policy, target: Target): boolean {
+  const { scope, members = [policy] } = policy;
   if (scope.manifestsOnly && target.source === 'review') return false;
-  return (target.selectorKey ?? scope.namespaceSelector.key) === scope.namespaceSelector.key && scope.covers(target);
+  const { key } = scope.namespaceSelector;
+  const inThisEntry =
+    (target.selectorKey ?? key) === key ||
+    (target.selectorKey === kubeSystemKey(key) && members.some((member) => namesKubeSystem(member.scope)));
+  return inThisEntry && scope.covers(target);
 }
 
 /** A cluster calls one webhook entry for each namespace selector, so the selector has to come first here too. */

@@ -1,8 +1,10 @@
 import { field, fieldAt, type JsonObject, keysOfBoth, listAt, objectAt, withFieldAt } from '../json/value.js';
+import { withoutStaleFields } from '../kube/derived-fields.js';
 import { frozenPaths } from '../kube/frozen-fields.js';
 import { controllerOf, isBeingDeleted } from '../kube/lifecycle.js';
 import { LABELS, labelsOf } from '../kube/selector.js';
 import { sameMeaning } from '../merge/diff.js';
+import { inStoredOrder } from '../merge/stored-order.js';
 import { fieldType } from '../schema/field-type.js';
 import type { KindInfo } from '../schema/kind.js';
 import type { Request } from './request.js';
@@ -14,12 +16,16 @@ const EPHEMERAL = ['spec', 'ephemeralContainers'];
 /** The API server adds these to a Job's template and reads them in its selector, after mutation. */
 const JOB_LABELS = ['job-name', 'controller-uid'].flatMap((key) => [key, `batch.kubernetes.io/${key}`]);
 
+/** The groups of TokenReview, SubjectAccessReview and their like. */
+const QUESTIONS = ['authentication.k8s.io', 'authorization.k8s.io'];
+
 const is = ({ group, kind }: KindInfo, wantedGroup: string, wantedKind: string): boolean =>
   kind === wantedKind && group === wantedGroup;
 
 /** Why no policy may change this object at all, if that is so. */
 export function reasonToLeaveAlone({ info, object, oldObject }: Request): string | undefined {
   if (isBeingDeleted(oldObject)) return 'the object is being deleted';
+  if (QUESTIONS.includes(info.group)) return 'it is a question, and the API server refuses one that has metadata';
   // A Deployment that does not recognise its ReplicaSet makes another, without end.
   if (is(info, 'apps', 'ReplicaSet') && controllerOf(object)?.kind === 'Deployment') {
     return 'a Deployment owns this ReplicaSet';
@@ -30,27 +36,36 @@ export function reasonToLeaveAlone({ info, object, oldObject }: Request): string
 /** Returns a function that undoes each part of an edit that Kubernetes would refuse, or loop on. */
 export function restraintFor(request: Request, sent: JsonObject): (edited: JsonObject) => JsonObject {
   if (request.subResource === 'ephemeralcontainers') return (edited) => withNewEphemeralOnly(request, sent, edited);
+  const { operation, info, oldObject } = request;
+  // Applying a manifest again resets a list that a policy once added to, and putting that back is no change.
+  const putsBack = (edited: JsonObject, path: Keys): boolean =>
+    !(is(info, '', 'Pod') || is(info, 'batch', 'Job')) &&
+    sameMeaning(fieldAt(oldObject, path), fieldAt(edited, path), path.reduce(fieldType, info.type));
   let paths: Keys[] | undefined;
   return (edited) => {
     paths ??= protectedPaths(request, sent);
-    const frozen = request.operation === 'UPDATE' ? frozenPaths(request.info, request.oldObject, edited) : [];
-    return [...paths, ...frozen].reduce((result, path) => restore(result, sent, path), edited);
+    const frozen =
+      operation === 'UPDATE' ? frozenPaths(info, oldObject, edited).filter((path) => !putsBack(edited, path)) : [];
+    const allowed = [...paths, ...frozen].reduce((result, path) => restore(result, sent, path), edited);
+    return withoutStaleFields(inStoredOrder(sent, allowed, oldObject, info.type), sent, info);
   };
+}
+
+/** With another label, a pod or a revision would be let go by its controller, which would then make a new one. */
+export function labelsArePinned({ info, object }: Request): boolean {
+  return (is(info, '', 'Pod') || is(info, 'apps', 'ControllerRevision')) && controllerOf(object) !== undefined;
 }
 
 function protectedPaths(request: Request, sent: JsonObject): Keys[] {
   const { info } = request;
   const paths: Keys[] = [['spec', 'selector']];
+  if (labelsArePinned(request)) for (const key of Object.keys(labelsOf(sent))) paths.push([...LABELS, key]);
   const template = info.podTemplate;
   if (template === undefined) return paths;
   paths.push([...template, ...EPHEMERAL]);
   // A pod that waits at a scheduling gate may not name its node.
   if (listAt(sent, [...template, 'spec', 'schedulingGates']).length > 0) paths.push([...template, 'spec', 'nodeName']);
-  if (template.length === 0) {
-    // With another label, the pod's controller would let it go and make a new one.
-    const labels = controllerOf(sent) ? Object.keys(labelsOf(sent)) : [];
-    return [...paths, ...labels.map((key) => [...LABELS, key])];
-  }
+  if (template.length === 0) return paths;
 
   const selector = [...template.slice(0, -1), 'selector'];
   const labels = [...selectorKeys(objectAt(sent, selector)), ...(info.group === 'batch' ? JOB_LABELS : [])];

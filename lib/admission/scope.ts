@@ -33,6 +33,8 @@ export interface Scope {
   readonly objection?: ((subject: Subject) => string | undefined) | undefined;
   readonly namespaces: NamePatterns | undefined;
   readonly excludeNamespaces: NamePatterns | undefined;
+  /** A Scale has none of its workload's labels or fields, and counts as matching whatever is asked of those. */
+  readonly scaleMatches: boolean;
   /** Each must match the old object or the new. */
   readonly objectSelectors: readonly (readonly Requirement[])[];
   readonly namespaceSelector: NamespaceSelector;
@@ -52,6 +54,21 @@ export interface NamePatterns {
 
 /** The key of the selector that every namespace matches. */
 export const ANY_NAMESPACE = 'any';
+
+export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
+export const KUBE_SYSTEM = 'kube-system';
+
+/** The key of the webhook entry that runs, in kube-system, only the policies that name it. */
+export function kubeSystemKey(key: string): string {
+  return `${key}.${KUBE_SYSTEM}`;
+}
+
+export function namesKubeSystem({ namespaces, namespaceSelector }: Scope): boolean {
+  const selected = namespaceSelector.requirements.some(
+    ({ key, operator, values }) => key === NAMESPACE_NAME_LABEL && operator === 'In' && values?.includes(KUBE_SYSTEM),
+  );
+  return selected || (namespaces?.patterns.includes(KUBE_SYSTEM) ?? false);
+}
 
 export function namespaceSelectorOf(requirements: readonly Requirement[]): NamespaceSelector {
   const key = requirements.length === 0 ? ANY_NAMESPACE : sha256Hex(canonicalJson(requirements)).slice(0, 16);
@@ -80,6 +97,7 @@ function fits([first = '', ...rest]: string[], name: string): boolean {
 /** A scope that narrows nothing, to spread under one's own fields. */
 export const UNRESTRICTED: Omit<Scope, 'covers' | 'rules'> = {
   manifestsOnly: false,
+  scaleMatches: false,
   namespaces: undefined,
   excludeNamespaces: undefined,
   objectSelectors: [],

@@ -5,8 +5,8 @@ import type { CelValue } from '../cel/values.js';
 import { type JsonObject, objectAt } from '../json/value.js';
 import { labelsOf } from '../kube/selector.js';
 import { isNamespace, type Request } from './request.js';
+import { NAMESPACE_NAME_LABEL } from './scope.js';
 
-export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
 export const UNKNOWN_CLUSTER = 'the cluster, and none was named';
 
 const REQUEST_FIELDS = [

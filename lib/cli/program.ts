@@ -8,8 +8,8 @@ import { addServe } from './commands/serve.js';
 import { addTest } from './commands/test.js';
 import { addToken } from './commands/token.js';
 import { addWebhookConfig } from './commands/webhook-config.js';
-import { inertLine } from './reports/escape.js';
 import { EXIT_UNKNOWN, type Session } from './session.js';
+import { inertLine } from './terminal.js';
 
 /** Runs `usher` and returns its exit code. `packageRoot` is where the packs and the built functions are. */
 export async function runCommand(args: readonly string[], packageRoot: URL): Promise<number> {

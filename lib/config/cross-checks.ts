@@ -1,10 +1,12 @@
 import { didYouMean } from '../json/suggestion.js';
-import type { JsonObject } from '../json/value.js';
+import { type JsonObject, listAt } from '../json/value.js';
 import { formatSelector, requirementsOf } from '../kube/selector.js';
 import type { PolicyDocument } from '../policies/document.js';
 import type { ExceptionSpec } from '../policies/exception/spec.js';
+import { doubtAboutKind } from '../policies/match/spec.js';
 import type { MetadataSpec } from '../policies/metadata/spec.js';
 import { isPolicyKind } from '../policies/registry.js';
+import type { Schemas } from '../schema/kind.js';
 import type { IdentitySpec } from './document-specs.js';
 import { type Problems, whereIs } from './problems.js';
 
@@ -19,8 +21,9 @@ export function entriesOf<Spec>(entries: readonly Entry[], ...kinds: string[]): 
 }
 
 /** What no single document can be checked for. */
-export function checkTogether(entries: readonly Entry[], problems: Problems): void {
+export function checkTogether(entries: readonly Entry[], schemas: Schemas, problems: Problems): void {
   checkNames(entries, problems);
+  doubtKinds(entries, schemas, problems);
   checkTokens(entriesOf(entries, 'Cluster', 'Client'), problems);
   checkClaimGroups(entriesOf(entries, 'MetadataPolicy'), problems);
   const policies = entries.flatMap(({ document }) => (isPolicyKind(document.kind) ? [document.name] : []));
@@ -45,6 +48,15 @@ function checkNames(entries: readonly Entry[], problems: Problems): void {
         `duplicate name: a ${first.kind} has it too${whereIs(first)}; rename one`,
       );
     else seen.set(id, source);
+  }
+}
+
+function doubtKinds(entries: readonly Entry[], schemas: Schemas, problems: Problems): void {
+  for (const { source } of entries) {
+    for (const [index, name] of listAt(source, ['spec', 'match', 'kinds']).entries()) {
+      const doubt = doubtAboutKind(String(name), schemas);
+      if (doubt !== undefined) problems.warn(source, ['spec', 'match', 'kinds', index], doubt);
+    }
   }
 }
 

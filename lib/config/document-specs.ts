@@ -35,6 +35,7 @@ const kindSchemaSchema = closedObject({
         type: z.string().optional().describe('Quantity, or another built-in type.'),
         listType: oneOf(['map', 'set', 'atomic']).optional(),
         keys: z.array(z.string()).min(1).optional(),
+        default: z.any().optional().describe('What the field is given where a manifest leaves it out.'),
       }),
     )
     .optional(),

@@ -40,7 +40,7 @@ export function checkPolicies(sources: readonly JsonObject[]): { policies: Polic
     const warn = (path: FieldPath, message: string): void => problems.warn(source, path, message);
     problems.attempt(source, () => DOCUMENT_SPECS.get(document.kind)?.check?.(document, { ...surroundings, warn }));
   }
-  checkTogether(entries, problems);
+  checkTogether(entries, surroundings.schemas, problems);
   problems.throwIfAny();
   checkFights(entries, surroundings.schemas, problems);
 

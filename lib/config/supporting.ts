@@ -7,7 +7,7 @@ import { isOfParamKind } from '../policies/validating/params.js';
 import type { ValidatingSpec } from '../policies/validating/spec.js';
 import { customKindFromCrd } from '../schema/crd.js';
 import { kindOf } from '../schema/kind.js';
-import { builtInSchemas } from '../schema/schemas.js';
+import { createSchemas } from '../schema/schemas.js';
 import type { CheckedPolicies } from './compile.js';
 import { type Entry, entriesOf } from './cross-checks.js';
 import { type Problems, whereIs } from './problems.js';
@@ -50,14 +50,16 @@ export function readSupporting(
       problems.refuse(source, path, message);
     }
   }
+  const customKinds = objects.flatMap((source) =>
+    isOfParamKind(source, CRD) ? (problems.attempt(source, () => customKindFromCrd(source)) ?? []) : [],
+  );
+  const schemas = createSchemas(customKinds);
   return {
-    customKinds: objects.flatMap((source) =>
-      isOfParamKind(source, CRD) ? (problems.attempt(source, () => customKindFromCrd(source)) ?? []) : [],
-    ),
+    customKinds,
     namespaces,
     params: objects
       .filter((object) => paramKinds.some((kind) => isOfParamKind(object, kind)))
-      .map((object) => withDefaults(object, builtInSchemas.kind(kindOf(object)))),
+      .map((object) => withDefaults(object, schemas.kind(kindOf(object)))),
   };
 }
 

@@ -32,10 +32,11 @@ export function clashingKeys(
 ): { inTarget: string[]; inPatch: string[] } | undefined {
   const name = type.kind === 'struct' ? (type.name ?? '') : '';
   const set = (object: JsonObject): string[] => Object.keys(object).filter((key) => object[key] !== null);
-  if (TYPED.has(name)) {
-    const wanted = field(patch, 'rollingUpdate') ? 'RollingUpdate' : field(patch, 'type');
-    const differs = wanted && field(target, 'type') && wanted !== field(target, 'type');
-    return differs ? { inTarget: set(target), inPatch: set(patch) } : undefined;
+  // Another volume at the same path is another mount altogether.
+  const decider = name === 'VolumeMount' ? 'name' : TYPED.has(name) ? 'type' : undefined;
+  const wanted = decider && (field(patch, 'rollingUpdate') ? 'RollingUpdate' : field(patch, decider));
+  if (decider && wanted && field(target, decider) && wanted !== field(target, decider)) {
+    return { inTarget: set(target), inPatch: set(patch) };
   }
   const isAlternative = ONE_OF.get(name);
   if (isAlternative === undefined) return undefined;

@@ -120,7 +120,7 @@ function compareLists(before: Json[], after: Json[], type: FieldType, walk: Walk
       descend(segment, from === undefined || to === undefined ? note : compare, from, to, items, walk);
     }
   } else if (before.length !== after.length || (unordered && !containsAll(after, before, items))) {
-    note(before, after, type, walk);
+    note(before.length > 0 ? before : undefined, after.length > 0 ? after : undefined, type, walk);
   } else if (!unordered) {
     for (const [index, item] of before.entries()) descend(index, compare, item, after[index], items, walk);
   }
@@ -128,18 +128,24 @@ function compareLists(before: Json[], after: Json[], type: FieldType, walk: Walk
 
 /** Whether each of `wanted` has an equal of its own in `list`, in any order. */
 export function containsAll(list: readonly Json[], wanted: readonly Json[], items: FieldType): boolean {
-  const spare = new Map<string, Json[]>();
-  for (const item of list) {
-    const spelling = canonicalJson(item);
-    const alike = spare.get(spelling);
-    if (alike) alike.push(item);
-    else spare.set(spelling, [item]);
-  }
-  // Only respelled items are left to be compared one against another.
-  const missing = wanted.filter((item) => spare.get(canonicalJson(item))?.pop() === undefined);
-  const rest = [...spare.values()].flat();
-  return missing.every((item) => {
-    const index = rest.findIndex((other) => sameMeaning(item, other, items));
-    return index >= 0 && rest.splice(index, 1).length > 0;
+  const spare = new Map<string, number>();
+  for (const meaning of list.map((item) => meaningOf(item, items))) spare.set(meaning, (spare.get(meaning) ?? 0) + 1);
+  return wanted.every((item) => {
+    const meaning = meaningOf(item, items);
+    const count = spare.get(meaning) ?? 0;
+    spare.set(meaning, count - 1);
+    return count > 0;
   });
+}
+
+/** A text that two values share exactly when they mean the same. */
+function meaningOf(value: Json, type: FieldType): string {
+  if (Array.isArray(value)) {
+    const items = value.map((item) => meaningOf(item, itemType(type)));
+    return `[${type.kind === 'list' && type.unordered ? items.sort() : items}]`;
+  }
+  if (!isObject(value))
+    return (type.kind === 'quantity' && Quantity.tryParse(value)?.valueKey()) || canonicalJson(value);
+  const set = Object.entries(value).filter(([key, entry]) => !isUnset(entry, fieldType(type, key)));
+  return `{${set.map(([key, entry]) => `${JSON.stringify(key)}:${meaningOf(entry, fieldType(type, key))}`).sort()}}`;
 }

@@ -1,7 +1,6 @@
 import { field, isObject, type Json } from '../json/value.js';
-import { withDefaults } from '../kube/defaults/with-defaults.js';
+import { withTypeDefaults } from '../kube/defaults/with-defaults.js';
 import type { FieldType } from '../schema/field-type.js';
-import type { KindInfo } from '../schema/kind.js';
 import { sameMeaning } from './diff.js';
 
 /** The list, then each of `additions` that it lacks. The list itself when it lacks none. */
@@ -12,7 +11,7 @@ export function joinItems(list: Json[], additions: readonly Json[], items: Field
     const wanted = spelledOut(addition, items);
     return !present.some((item) => sameMeaning(item, wanted, items));
   });
-  // Two equal objects say nothing more than one, but a word may well come twice in `args`.
+  // Two equal objects say nothing more than one, but a word may well come twice in a command.
   const distinct = missing.filter(
     (item, index) => !isObject(item) || !missing.slice(0, index).some((other) => sameMeaning(item, other, items)),
   );
@@ -23,7 +22,20 @@ export function joinItems(list: Json[], additions: readonly Json[], items: Field
 function spelledOut(item: Json, type: FieldType): Json {
   if (!isObject(item)) return item;
   const isToleration = type.kind === 'struct' && type.name === 'Toleration';
-  return isToleration
-    ? { ...item, operator: field(item, 'operator') || 'Equal' }
-    : withDefaults(item, { builtIn: true, type } as KindInfo);
+  return isToleration ? { ...item, operator: field(item, 'operator') || 'Equal' } : withTypeDefaults(item, type);
+}
+
+/** As `joinItems`, but a flag and the values after it are one item, so that `--level info` is never split. */
+export function joinArguments(own: Json[], additions: readonly Json[]): Json[] {
+  const isFlag = (word: Json | undefined): boolean => typeof word === 'string' && word.startsWith('-');
+  const runs: Json[][] = [];
+  for (const word of additions) {
+    const last = runs.at(-1);
+    if (last && isFlag(last[0]) && !isFlag(word)) last.push(word);
+    else runs.push([word]);
+  }
+  const missing = runs.filter(
+    (run) => !own.some((_, start) => run.every((word, index) => own[start + index] === word)),
+  );
+  return missing.length === 0 ? own : [...own, ...missing.flat()];
 }

@@ -4,7 +4,7 @@ import { field, isObject, type Json, type JsonObject, listAt, withFieldAt } from
 import { type FieldType, fieldType, itemType } from '../schema/field-type.js';
 import { clashingKeys } from './alternatives.js';
 import { isUnset, sameMeaning } from './diff.js';
-import { joinItems } from './join.js';
+import { joinArguments, joinItems } from './join.js';
 import { keyOrDefault } from './pairing.js';
 
 export type OnConflict = 'Keep' | 'Replace';
@@ -41,9 +41,16 @@ function overlayObject(
   const ruledOut = mode === 'Keep' ? clashingKeys(start, patch, type)?.inPatch : undefined;
   for (const [key, value] of Object.entries(patch)) {
     if (isDirective(key) || ruledOut?.includes(key)) continue;
-    // The words of a command line make one value, so joining two would run neither.
-    const whole = key === 'command' && Array.isArray(value) && !isUnset(field(result, key), fieldType(type, key));
+    // A command, with the arguments that go with it, is one value: joining two would run neither.
+    const ofCommand = key === 'command' || (key === 'args' && Array.isArray(patch.command));
+    const own = field(start, key === 'args' && mode === 'Keep' ? 'command' : key) ?? field(start, key);
+    const whole = ofCommand && Array.isArray(value) && Array.isArray(own) && own.length > 0;
     if (whole && mode === 'Keep') continue;
+    const joinsArgs = key === 'args' && Array.isArray(value) && !whole && !value.some(isReplaceMarker);
+    if (joinsArgs && Array.isArray(field(result, key))) {
+      result = withFieldAt(result, [key], joinArguments(listAt(result, [key]), value));
+      continue;
+    }
     const wanted = whole ? [{ $patch: 'replace' }, ...value] : value;
     result = withFieldAt(result, [key], overlayValue(field(result, key), wanted, fieldType(type, key), mode));
   }
@@ -66,7 +73,8 @@ function withoutDisplaced(target: JsonObject, patch: JsonObject, type: FieldType
       : Array.isArray(retained)
         ? Object.keys(target).filter((key) => !retained.includes(key))
         : (clashingKeys(target, patch, type)?.inTarget ?? []);
-  let result = displaced.reduce((object, key) => withFieldAt(object, [key], undefined), target);
+  const gone = new Set(displaced);
+  let result = gone.size === 0 ? target : Object.fromEntries(Object.entries(target).filter(([key]) => !gone.has(key)));
   for (const directive of Object.keys(patch).filter((key) => key.startsWith(DELETE_FROM_LIST))) {
     const key = directive.slice(DELETE_FROM_LIST.length);
     const items = listAt(result, [key]);
@@ -100,11 +108,20 @@ export function isReplaceMarker(item: Json): boolean {
   return isObject(item) && field(item, '$patch') === 'replace' && Object.keys(item).length === 1;
 }
 
-/** Where no schema speaks, items that all have a name are keyed by it. */
+/** Built-in lists that OpenAPI calls atomic, although a name may not come twice. */
+const UNIQUE_BY_NAME = ['Sysctl', 'PodDNSConfigOption'];
+
+/** Where the schema gives no key, items that all have a name are keyed by it. */
 export function listKeys(type: FieldType, patch: readonly Json[]): readonly string[] {
   if (type.kind === 'list' && type.keys.length > 0) return type.keys;
-  const named = patch.length > 0 && patch.every((item) => typeof field(item, 'name') === 'string');
-  return patch.some((item) => field(item, 'name') === '*') || (named && type.kind !== 'list') ? ['name'] : [];
+  const items = itemType(type);
+  const builtInName = items.kind === 'struct' ? items.name : undefined;
+  const specific = patch.filter((item) => field(item, 'name') !== '*' && !isReplaceMarker(item));
+  const allHave = (key: string): boolean =>
+    specific.length > 0 && specific.every((item) => keyOrDefault(item, key) !== undefined);
+  if (allHave('metadata.name')) return ['metadata.name'];
+  const named = allHave('name') && (builtInName === undefined || UNIQUE_BY_NAME.includes(builtInName));
+  return named || patch.some((item) => field(item, 'name') === '*') ? ['name'] : [];
 }
 
 /** The key that holds `"*"`, if this item of a patch stands for every item. */

@@ -41,20 +41,14 @@ function rebaseList(sent: Slot, base: Json[], edited: Json[], type: FieldType): 
 }
 
 function rebaseKeyed(sent: Json[], base: Json[], edited: Json[], keys: readonly string[], type: FieldType): Json[] {
-  const edits = pairItems(base, edited, keys).pairs;
-  const editOf = new Map(edits.map(({ before, after }) => [before, after]));
-  const written = new Set<Slot>();
-  const kept = pairItems(base, sent, keys).pairs.flatMap(({ before, after }) => {
-    if (after === undefined) return [];
-    written.add(before);
-    return before === undefined ? [after] : (rebaseValue(after, before, editOf.get(before), type) ?? []);
-  });
-  const added = edits.flatMap(({ before, after }) => {
+  const written = pairItems(base, sent, keys).pairs;
+  const sentAs = new Map(written.map(({ before, after }) => [before, after]));
+  const items = pairItems(base, edited, keys).pairs.flatMap(({ before, after }) => {
     if (after === undefined || before === undefined) return after ?? [];
-    if (written.has(before) || jsonEqual(before, after)) return [];
-    // An item that only the stored object has: its keys say which one the edit is for.
+    // For an item that only the stored object has, its keys say which one the edit is for.
     const stub = keys.reduce((item, key) => withFieldAt(item, [key], field(before, key)), {} as JsonObject);
-    return rebaseValue(stub, before, after, type) ?? [];
+    const own = sentAs.get(before) ?? (jsonEqual(before, after) ? undefined : stub);
+    return rebaseValue(own, before, after, type) ?? [];
   });
-  return [...kept, ...added];
+  return [...items, ...written.flatMap(({ before, after }) => (before === undefined ? (after ?? []) : []))];
 }

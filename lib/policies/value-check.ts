@@ -1,6 +1,6 @@
 import { FieldError } from '../json/input-error.js';
 import { didYouMean } from '../json/suggestion.js';
-import { field, isObject, type Json } from '../json/value.js';
+import { field, isObject, type Json, withFieldAt } from '../json/value.js';
 import { DELETE_FROM_LIST, isDirective, isReplaceMarker, listKeys, wildcardKey } from '../merge/overlay.js';
 import { keyOrDefault } from '../merge/pairing.js';
 import { Quantity } from '../quantity/quantity.js';
@@ -78,7 +78,7 @@ function checkItems(items: Json[], type: FieldType, path: FieldPath): void {
         throw new FieldError(at, `an earlier item has the same ${keys.join(' and ')}`);
     }
     checkPatch(
-      wildcard !== undefined && isObject(item) ? { ...item, [wildcard.split('.')[0] ?? '']: null } : item,
+      wildcard !== undefined && isObject(item) ? withFieldAt(item, wildcard.split('.'), undefined) : item,
       itemType(type),
       at,
     );

@@ -42,6 +42,14 @@ export class Quantity {
     return compareAmounts(this.amount, other.amount);
   }
 
+  /** A text that two quantities share exactly when they are equal. It is not a Kubernetes spelling. */
+  valueKey(): string {
+    const digits = String(this.amount.digits);
+    let end = digits.length;
+    while (end > 0 && digits[end - 1] === '0') end--;
+    return end === 0 ? '0' : `${digits.slice(0, end)}e${this.amount.exponent + digits.length - end}`;
+  }
+
   /** The sum keeps this quantity's notation, unless this one is zero. */
   add(other: Quantity): Quantity {
     const sum = addAmounts(this.amount, other.amount);

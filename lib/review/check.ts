@@ -4,8 +4,9 @@ import type { PolicySet } from '../admission/policy-set.js';
 import type { Cluster, Request } from '../admission/request.js';
 import { InputError } from '../json/input-error.js';
 import { didYouMean } from '../json/suggestion.js';
-import type { JsonObject } from '../json/value.js';
+import { fieldAt, type JsonObject, objectAt, withFieldAt } from '../json/value.js';
 import { rebase } from '../merge/rebase.js';
+import { type KindInfo, qualifiedKind } from '../schema/kind.js';
 import { decodeReview } from './decode.js';
 import { manifestRequest } from './manifest-request.js';
 import { finalPatch } from './patch.js';
@@ -47,7 +48,7 @@ export function decide(
   const { ledger, object, explanations, cost } = evaluate(policies, request, 'both', options.explain);
 
   const sent = item.review ? request.object : (item.object ?? null);
-  const mutated = sent && request.object && object && rebase(sent, request.object, object, request.info.type);
+  const mutated = sent && request.object && object && asWritten(sent, request.object, object, request.info);
   const patch = finalPatch(sent, mutated, ledger);
   const { findings, skipped, mutations, exceptions } = ledger;
   const decision: Decision = {
@@ -62,6 +63,16 @@ export function decide(
     digest: policies.digest,
   };
   return { decision, request, cost };
+}
+
+/** The author's own object, with only what the policies did to it. */
+function asWritten(sent: JsonObject, base: JsonObject, edited: JsonObject, info: KindInfo): JsonObject {
+  const result = rebase(sent, base, edited, info.type);
+  // A Secret's `stringData` would win over what a policy did to the same key of its `data`.
+  const overridden = Object.keys(objectAt(qualifiedKind(info) === 'Secret' ? sent : null, ['stringData'])).filter(
+    (key) => fieldAt(base, ['data', key]) !== fieldAt(edited, ['data', key]),
+  );
+  return overridden.reduce((object, key) => withFieldAt(object, ['stringData', key], undefined), result);
 }
 
 export function clusterNamed({ clusters }: PolicySet, name: string | undefined): Cluster | undefined {

@@ -2,11 +2,16 @@ import type { PolicySet } from '../admission/policy-set.js';
 import type { Request } from '../admission/request.js';
 import { InputError } from '../json/input-error.js';
 import { fieldAt, isObject, type JsonObject, stringAt, withFieldAt } from '../json/value.js';
-import { type GroupVersionKind, kindOf, qualifiedKind } from '../schema/kind.js';
+import { sameMeaning } from '../merge/diff.js';
+import { fieldType } from '../schema/field-type.js';
+import { type GroupVersionKind, type KindInfo, kindOf, qualifiedKind } from '../schema/kind.js';
 import { asApplied, asStored } from './apply.js';
 import type { CheckItem } from './check.js';
 import type { Circumstances } from './decode.js';
+import { refuseMisspeltKind } from './misspelt-kind.js';
 
+const NAME = ['metadata', 'name'];
+const GENERATION = ['metadata', 'generation'];
 const NAMESPACE = ['metadata', 'namespace'];
 
 /** The request that a cluster would send for `kubectl apply`, or with no new object for `kubectl delete`. */
@@ -20,13 +25,14 @@ export function manifestRequest(item: CheckItem, policies: PolicySet, { now, clu
   }
 
   const info = policies.schemas.kind(kind);
-  const name = stringAt(either, ['metadata', 'name']) ?? '';
+  const name = stringAt(either, NAME) ?? '';
   const ownNamespace =
     info.namespaced === false ? undefined : stringAt(sent, NAMESPACE) || stringAt(old, NAMESPACE) || 'default';
   const placed = (object: JsonObject): JsonObject => withFieldAt(object, NAMESPACE, ownNamespace);
-  const { object, oldObject } = sent
-    ? asApplied(placed(sent), old && placed(old), info)
-    : { object: null, oldObject: asStored(placed(either), info) };
+  const applied = sent && asApplied(placed(sent), old && placed(old), info);
+  const stored = applied ? applied.oldObject : asStored(placed(either), info);
+  const oldObject = stored && withCounters(stored, null, info);
+  const object = applied ? withCounters(applied.object, oldObject, info) : null;
 
   const operation = sent ? (old ? 'UPDATE' : 'CREATE') : 'DELETE';
   const namespace = qualifiedKind(kind) === 'Namespace' ? name : (ownNamespace ?? '');
@@ -63,10 +69,24 @@ export function manifestRequest(item: CheckItem, policies: PolicySet, { now, clu
   };
 }
 
+/** Expressions may read the name that the server generates, and the generation that it counts for a change of spec. */
+function withCounters(object: JsonObject, stored: JsonObject | null, { type }: KindInfo): JsonObject {
+  const prefix = stringAt(object, ['metadata', 'generateName']);
+  const named = prefix && !stringAt(object, NAME) ? withFieldAt(object, NAME, `${prefix.slice(0, 58)}xxxxx`) : object;
+  const current = fieldAt(stored ?? object, GENERATION) ?? 1;
+  if (object.spec === undefined || typeof current !== 'number') return named;
+  const changes = stored !== null && !sameMeaning(stored.spec, object.spec, fieldType(type, 'spec'));
+  return withFieldAt(named, GENERATION, changes ? current + 1 : current);
+}
+
 function checkedKind(object: JsonObject, side: string): GroupVersionKind {
   for (const key of ['apiVersion', 'kind']) {
     if (!/^\S+$/.test(stringAt(object, [key]) ?? '')) throw new InputError(`${side}.${key} is required, as one word`);
   }
+  if (Array.isArray(object.items) && String(object.kind).endsWith('List')) {
+    throw new InputError(`${side} is a list; ask about each of its items, as in a batch`);
+  }
+  refuseMisspeltKind(object);
   if (!isObject(object.metadata ?? {})) throw new InputError(`${side}.metadata must be an object`);
   for (const key of ['name', 'namespace']) {
     const value = fieldAt(object, ['metadata', key]) ?? '';

@@ -1,11 +1,17 @@
 import type { Policy } from '../admission/policy.js';
 import { compareSelectorKeys, type PolicySet } from '../admission/policy-set.js';
 import type { Cluster } from '../admission/request.js';
-import { ANY_NAMESPACE, type Scope } from '../admission/scope.js';
-import { NAMESPACE_NAME_LABEL } from '../admission/subject.js';
+import {
+  ANY_NAMESPACE,
+  KUBE_SYSTEM,
+  kubeSystemKey,
+  NAMESPACE_NAME_LABEL,
+  namesKubeSystem,
+  type Scope,
+} from '../admission/scope.js';
 import { canonicalJson, sha256Hex } from '../json/digest.js';
 import { type Requirement, selects } from '../kube/selector.js';
-import { mergeRules, noisyExclusions, type WebhookRule } from './webhook-rules.js';
+import { mergeRules, type WebhookRule, wildcardExclusions } from './webhook-rules.js';
 
 /** One webhook of a configuration, less what depends on where Usher is hosted. */
 export interface WebhookEntry {
@@ -25,8 +31,6 @@ export interface WebhookPlan {
   /** Kinds whose plural no schema gave, each with the guess. */
   guesses: Map<string, string>;
 }
-
-const KUBE_SYSTEM = 'kube-system';
 
 /** With no cluster, those that select clusters are left out. */
 export function policiesFor({ listed }: PolicySet, cluster: Cluster | undefined): Policy[] {
@@ -61,41 +65,26 @@ function entriesFor(phase: 'mutate' | 'validate', scopes: readonly Scope[]): Web
   const usesSelectors = keys.some((key) => key !== ANY_NAMESPACE);
   return keys.flatMap((key) => {
     const members = scopes.filter(({ namespaceSelector }) => namespaceSelector.key === key);
-    const entry = (prefix: string, chosen: readonly Scope[], operator?: 'In' | 'NotIn'): WebhookEntry[] => {
+    const entry = (chosen: readonly Scope[], operator?: 'In' | 'NotIn'): WebhookEntry[] => {
       const needed = chosen.flatMap((scope) => scope.rules());
       if (needed.length === 0) return [];
       const own = chosen[0]?.namespaceSelector.requirements ?? [];
-      const matchConditions = noisyExclusions(needed);
+      const ofKubeSystem = operator ? [{ key: NAMESPACE_NAME_LABEL, operator, values: [KUBE_SYSTEM] }] : [];
+      const entryKey = operator === 'In' ? kubeSystemKey(key) : key;
+      const matchConditions = wildcardExclusions(needed);
       return [
         {
-          name: `${prefix}${key === ANY_NAMESPACE ? '' : `ns-${key}.`}${phase}.usher.internal`,
-          path: `/v1/${phase}${usesSelectors ? `/ns/${key}` : ''}`,
-          namespaceSelector: {
-            matchExpressions: [
-              ...own,
-              ...(operator ? [{ key: NAMESPACE_NAME_LABEL, operator, values: [KUBE_SYSTEM] }] : []),
-            ],
-          },
+          name: `${entryKey === ANY_NAMESPACE ? '' : `ns-${entryKey}.`}${phase}.usher.internal`,
+          path: `/v1/${phase}${usesSelectors || entryKey !== key ? `/ns/${entryKey}` : ''}`,
+          namespaceSelector: { matchExpressions: [...own, ...ofKubeSystem] },
           rules: mergeRules(needed),
           ...(matchConditions.length > 0 && { matchConditions }),
         },
       ];
     };
+    // If Usher is down, the cluster's own components must still be able to start, unless a policy asks for them.
     const inKubeSystem = members.filter(namesKubeSystem);
-    if (inKubeSystem.length === members.length) return entry('', members);
-    // The API server sends cluster-scoped objects to every entry, and the first has them already.
-    const namespaced = inKubeSystem.map((scope) => ({
-      ...scope,
-      rules: () => scope.rules().map((rule) => ({ ...rule, scope: 'Namespaced' as const })),
-    }));
-    return [...entry('', members, 'NotIn'), ...entry(`${KUBE_SYSTEM}.`, namespaced, 'In')];
+    if (inKubeSystem.length === members.length) return entry(members);
+    return [...entry(members, 'NotIn'), ...entry(inKubeSystem, 'In')];
   });
-}
-
-/** If Usher is down, the cluster's own components must still be able to start, unless a policy asks for them. */
-function namesKubeSystem({ namespaces, namespaceSelector }: Scope): boolean {
-  const selected = namespaceSelector.requirements.some(
-    ({ key, operator, values }) => key === NAMESPACE_NAME_LABEL && operator === 'In' && values?.includes(KUBE_SYSTEM),
-  );
-  return selected || (namespaces?.patterns.includes(KUBE_SYSTEM) ?? false);
 }

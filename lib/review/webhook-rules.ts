@@ -10,11 +10,13 @@ export interface WebhookRule {
   scope: string;
 }
 
-/** Written all the time, and leader election stops without the first. */
-const NOISY = [
+/** Leases and Events are written all the time. Leader election needs the first, and delegated authorization the last two. */
+const LEFT_OUT = [
   { group: 'coordination.k8s.io', resource: 'leases' },
   { group: '', resource: 'events' },
   { group: 'events.k8s.io', resource: 'events' },
+  { group: 'authentication.k8s.io', resource: '' },
+  { group: 'authorization.k8s.io', resource: '' },
 ];
 
 /** The same writes in few rules, in a fixed order. */
@@ -44,18 +46,15 @@ export function mergeRules(rules: readonly ResourceRule[]): WebhookRule[] {
   return [...merged.values()];
 }
 
-/** Match conditions that keep Leases and Events out of wildcard rules, unless a rule names them. */
-export function noisyExclusions(rules: readonly ResourceRule[]): { name: string; expression: string }[] {
-  return NOISY.flatMap(({ group, resource }) => {
+/** Match conditions that keep those out of wildcard rules, unless a rule names them. */
+export function wildcardExclusions(rules: readonly ResourceRule[]): { name: string; expression: string }[] {
+  return LEFT_OUT.flatMap(({ group, resource }) => {
     const covering = rules.filter(
       (rule) => [group, '*'].includes(rule.group) && [resource, '*', '*/*'].includes(rule.resource),
     );
-    if (
-      covering.length === 0 ||
-      covering.some((rule) => rule.resource === resource || (group !== '' && rule.group === group))
-    )
-      return [];
-    const expression = `!(request.resource.group == '${group}' && request.resource.resource == '${resource}')`;
-    return [{ name: `no-${resource}${group && `.${group}`}`, expression }];
+    const named = rules.some((rule) => group !== '' && rule.group === group);
+    if (covering.length === 0 || named || covering.some((rule) => rule.resource === resource)) return [];
+    const expression = `request.resource.group != '${group}'${resource && ` || request.resource.resource != '${resource}'`}`;
+    return [{ name: `no-${[resource, group].filter(Boolean).join('.')}`, expression }];
   });
 }

@@ -87,9 +87,11 @@ function readObject(schema: JsonObject, at: At): Shape {
 
 function readStruct(schema: JsonObject, at: At, resource: boolean): StructShape {
   const properties = asObject(schema.properties ?? {}, [...at, 'properties']);
-  const fields = Object.entries(properties).map(
-    ([name, property]) => [name, readShape(property, [...at, 'properties', name])] as const,
-  );
+  const fields = Object.entries(properties).map(([name, property]): StructShape['fields'][number] => {
+    const shape = readShape(property, [...at, 'properties', name]);
+    const byDefault = field(property, 'default') ?? undefined;
+    return byDefault === undefined ? [name, shape] : [name, shape, byDefault];
+  });
   // A bare `type: object` is how generators write a type that they did not expand, such as a template's metadata.
   const open = schema['x-kubernetes-preserve-unknown-fields'] === true || schema.additionalProperties || !fields.length;
   return { fields, ...(open && { open: true }), ...(resource && { resource }) };

@@ -1,3 +1,4 @@
+import type { Json } from '../json/value.js';
 import type { ScalarType } from './field-type.js';
 import type { GroupKind } from './kind.js';
 
@@ -25,7 +26,7 @@ export type Shape = ScalarType['kind'] | 'unknown' | StructShape | { readonly va
 
 export interface StructShape {
   /** Pairs, because an object literal in a bundle could not hold a field named `__proto__`. */
-  readonly fields: readonly (readonly [string, Shape])[];
+  readonly fields: readonly (readonly [name: string, shape: Shape, byDefault?: Json])[];
   readonly open?: true;
   /** A whole object, with `apiVersion`, `kind` and `metadata`. */
   readonly resource?: true;
@@ -45,4 +46,5 @@ export interface FieldRule extends ListRule {
   readonly path: readonly (string | null)[];
   /** The name of a built-in type. */
   readonly type?: string;
+  readonly default?: Json;
 }

@@ -1,3 +1,4 @@
+import type { Json } from '../json/value.js';
 import { builtInType } from './built-in.js';
 import type { FieldRule, ListRule, Shape, StructShape } from './custom-kind.js';
 import {
@@ -38,15 +39,19 @@ function structOfShape(shape: StructShape, inPod: boolean): FieldType {
   const names = new Set(shape.fields.map(([name]) => name));
   const isPod = inPod || POD_SIGNATURES.some((signature) => signature.every((name) => names.has(name)));
   const fields = new Map<string, FieldType>();
-  for (const [name, child] of shape.fields) {
+  for (const [name, child, byDefault] of shape.fields) {
     const type = typeOfShape(child, isPod);
-    fields.set(name, name === 'resources' ? withConventionalResources(type) : type);
+    fields.set(name, withDefault(name === 'resources' ? withConventionalResources(type) : type, byDefault));
   }
   if (shape.resource) {
     fields.set('apiVersion', { kind: 'string' }).set('kind', { kind: 'string' });
     fields.set('metadata', { ...(builtInType('ObjectMeta') ?? UNKNOWN), zeroIsUnset: true });
   }
   return { kind: 'struct', fields, open: shape.open ?? false };
+}
+
+function withDefault(type: FieldType, value: Json | undefined): FieldType {
+  return value === undefined ? type : { ...type, default: value };
 }
 
 /** A handwritten CRD often calls requests and limits plain strings. */
@@ -86,7 +91,9 @@ function withRule(type: FieldType, rule: FieldRule, depth: number, inBuiltIn: bo
   const settled = inBuiltIn && type.kind !== 'unknown';
   if (segment === undefined) {
     if (settled) return type;
-    return rule.type === undefined ? listType(itemType(type), rule) : (builtInType(rule.type) ?? type);
+    const isList = rule.listType !== undefined || rule.keys !== undefined;
+    const described = isList ? listType(itemType(type), rule) : (builtInType(rule.type ?? '') ?? type);
+    return withDefault(described, rule.default ?? type.default);
   }
   if (segment === null) {
     if (settled && type.kind !== 'list') return type;

@@ -1,7 +1,11 @@
+import type { Json } from '../json/value.js';
+
 /** What Usher knows about a field. The schema is data, and one walker serves every kind. */
 export type FieldType = UnknownType | ScalarType | StructType | MapType | ListType;
 
 interface Traits {
+  /** What a custom kind's field is given where it is missing. Built-in defaults are code, in lib/kube. */
+  readonly default?: Json;
   /** The API server cannot tell this field's zero value (`false`, `0`, `""`, `resources: {}`) from its absence. */
   readonly zeroIsUnset?: boolean;
   /** The field's `x-kubernetes-patch-strategy` has `replace`. */

@@ -1,6 +1,7 @@
 import { InputError } from '../json/input-error.js';
 import { parsePathPattern } from '../json/path.js';
 import { didYouMean } from '../json/suggestion.js';
+import type { Json } from '../json/value.js';
 import { builtInKindsNamed, builtInType, builtInTypeNames } from './built-in.js';
 import type { CustomKind, FieldRule } from './custom-kind.js';
 import type { GroupKind } from './kind.js';
@@ -23,13 +24,18 @@ export interface KindSchemaField {
   readonly type?: string | undefined;
   readonly listType?: 'map' | 'set' | 'atomic' | undefined;
   readonly keys?: readonly string[] | undefined;
+  /** What the field is given where a manifest leaves it out. */
+  readonly default?: Json | undefined;
 }
 
 export function customKindFromKindSchema(spec: KindSchemaSpec): CustomKind {
   const podTemplate = spec.podTemplate === undefined ? undefined : fieldNames('podTemplate', spec.podTemplate);
   const fields = [
     ...(podTemplate ? [{ path: podTemplate, type: 'PodTemplateSpec' }] : []),
-    ...Object.entries(spec.fields ?? {}).map(([path, described]) => fieldRule(path, described)),
+    ...Object.entries(spec.fields ?? {}).map(([path, described]) => ({
+      ...fieldRule(path, described),
+      ...(described.default !== undefined && { default: described.default }),
+    })),
   ];
   return {
     ...customName(spec.kind),
@@ -60,7 +66,7 @@ function fieldNames(setting: string, text: string): string[] {
   });
 }
 
-function fieldRule(text: string, { type, listType, keys = [] }: KindSchemaField): FieldRule {
+function fieldRule(text: string, { type, listType, keys = [], default: byDefault }: KindSchemaField): FieldRule {
   const path = parsePathPattern(text).map((segment) => (typeof segment === 'string' ? segment : null));
   const refuse = (problem: string): InputError => new InputError(`field ${text} ${problem}`);
   if (path[0] === null) throw refuse('must start with the name of a field');
@@ -75,7 +81,8 @@ function fieldRule(text: string, { type, listType, keys = [] }: KindSchemaField)
     return { path, type };
   }
   if (keys.length === 0) {
-    if (listType === undefined) throw refuse('needs a type, a listType or keys');
+    if (listType === undefined && byDefault !== undefined) return { path };
+    if (listType === undefined) throw refuse('needs a type, a listType or keys, or a default');
     if (listType === 'map') throw refuse('is a list of type map, so it needs keys');
     return { path, listType };
   }

@@ -52,6 +52,15 @@ describe('order', () => {
   });
 });
 
+test('applying a manifest again restores what policies added in the stored order, and so starts no rollout', () => {
+  const tolerating = (...keys) => ({ tolerations: keys.map((key) => ({ key, operator: 'Exists' })) });
+  const policies = ['a', 'z'].map((name) =>
+    document('SchedulingPolicy', name, { match: { kinds: ['*'] }, ...tolerating(name) }),
+  );
+  const stored = deployment(tolerating('own', 'z', 'a'));
+  expect(asking(policies).mutate(deployment(tolerating('own')), stored).object).toEqual(stored);
+});
+
 describe('fights', () => {
   test('one that loading could not see is a warning with both names', () => {
     const both = asking(labels('a', { set: { x: { expression: "'a'" } } }), labels('b', { set: { x: 'b' } }));
@@ -98,6 +107,16 @@ describe('nothing is written to', () => {
       "a Deployment's ReplicaSet",
       [hostname, labels('l', { set: { x: 'y' } })],
       { ...deployment({}, ownedBy('Deployment')), kind: 'ReplicaSet' },
+    ],
+    [
+      "a revision's label",
+      labels('l', { set: { app: 'other' } }),
+      { ...controlled, apiVersion: 'apps/v1', kind: 'ControllerRevision' },
+    ],
+    [
+      'an access review',
+      labels('l', { set: { x: 'y' } }),
+      { apiVersion: 'authorization.k8s.io/v1', kind: 'SubjectAccessReview', metadata: {} },
     ],
     ['an object being deleted', labels('l', { set: { x: 'y' } }), deleting, deleting],
     ['a template, when scaling', hostname, deployment({}, {}, { replicas: 2 }), deployment()],

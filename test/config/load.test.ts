@@ -53,6 +53,22 @@ test.each([
   [update({ match: { kinds: ['Deploymnt'] } }), 'did you mean Deployment?'],
   [update({ match: { kinds: ['deployments.apps'] } }), 'did you mean Deployment.apps?'],
   [update({ match: { kinds: ['apps/Deployment'] } }), 'is not a built-in kind'],
+  [update({ match: { kinds: ['Deployment.v1.apps'] } }), 'did you mean Deployment.apps?'],
+  [update({ fields: { 'metadata.labels["*"]': 'SetOnce' } }), 'a path has no wildcards'],
+  [
+    scheduling({
+      topologySpreadConstraints: [{ maxSkew: 1, topologyKey: 'z', whenUnsatisfiable: 'ScheduleAnyway', minDomains: 2 }],
+    }),
+    'needs whenUnsatisfiable',
+  ],
+  [
+    scheduling({
+      affinity: {
+        podAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey: 'z', matchLabelKeys: ['a'] }] },
+      },
+    }),
+    'need a labelSelector',
+  ],
   [update({ match: { kinds: ['Elasticsearch'] } }), 'write a custom kind with its group'],
   [update({ match: { ...match, namespace: ['a'] } }), 'did you mean namespaces?'],
   [update({ match: { ...match, namespaces: null } }), 'namespaces: has no value'],
@@ -168,6 +184,10 @@ describe('fights', () => {
 
 test.each([
   [cel('true').slice(0, 1), 'it has no binding, so it does nothing'],
+  ...['Widgit.example.com', 'Widget.apps.example.com', 'Widget.exmple.com'].map((name) => [
+    [document('KindSchema', 'w', { kind: 'Widget.example.com' }), update({ match: { kinds: [name] } })],
+    'did you mean Widget.example.com?',
+  ]),
   [[merge({ spec: { hostname: null } })], 'use onConflict: Replace'],
   [
     validating(

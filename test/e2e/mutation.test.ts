@@ -144,6 +144,19 @@ test('ownership moves with the policies, and leaves no stale mark', async () => 
   expect([released.labels, Object.keys(released.annotations)]).toEqual([undefined, ['other', 'touch']]);
 });
 
+test('a policy for every kind leaves access reviews alone, and a priority class is worked out again', async () => {
+  await create({ apiVersion: 'scheduling.k8s.io/v1', kind: 'PriorityClass', metadata: { name: 'high' }, value: 1000 });
+  await serve(
+    document('MetadataPolicy', 'everything', { match: { kinds: ['*'] }, labels: { set: { team: 'a' } } }),
+    document('MergePolicy', 'urgent', { match: { kinds: ['Pod'] }, patch: { spec: { priorityClassName: 'high' } } }),
+  );
+  expect(await cluster.kubectl(['auth', 'can-i', 'get', 'pods'])).toMatchObject({ code: 0, stdout: 'yes\n' });
+  expect(JSON.parse((await dryRun(pod())).stdout)).toMatchObject({
+    metadata: { labels: { team: 'a' } },
+    spec: { priority: 1000 },
+  });
+});
+
 describe('objects that were there before the policies', () => {
   const job = {
     ...deployment({ restartPolicy: 'Never' }, { name: 'job' }, { selector: undefined }),

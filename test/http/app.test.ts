@@ -93,6 +93,8 @@ describe('an open app', () => {
     ['/v1/validate', [], 400, 'request.uid'],
     ['/v1/check', { object: pod(), oldobject: pod() }, 400, 'did you mean oldObject?'],
     ['/v1/check', { oldObject: pod() }, 400, 'object is required'],
+    ['/v1/check', { object: { ...pod(), kind: 'pod' } }, 400, 'did you mean Pod of v1?'],
+    ['/v1/check', { object: { apiVersion: 'v1', kind: 'List', items: [] } }, 400, 'object is a list'],
     ['/v1/check', { object: {} }, 400, 'object.apiVersion is required'],
     ['/v1/check', { object: pod(), oldObject: configMap() }, 400, 'object is a Pod, but oldObject is a ConfigMap'],
     ['/v1/check', { object: pod(), cluster: 'x' }, 400, 'no Cluster document is named "x"'],

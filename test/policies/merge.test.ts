@@ -64,6 +64,26 @@ describe('a container', () => {
       { envFrom: [{ secretRef: { name: 'b' } }, { secretRef: { name: 'a' } }] },
       ...Array(2).fill({ envFrom: [{ secretRef: { name: 'a' } }, { secretRef: { name: 'b' } }] }),
     ],
+    [
+      'a flag is joined with its value',
+      { args: ['--mode', 'info', '-v'] },
+      { args: ['--level', 'info', '-v'] },
+      ...Array(2).fill({ args: ['--mode', 'info', '-v', '--level', 'info'] }),
+    ],
+    [
+      'arguments go with their command',
+      { command: ['a'], args: ['1'] },
+      { command: ['b'], args: ['2'] },
+      same,
+      { command: ['b'], args: ['2'] },
+    ],
+    [
+      'another volume at the same path',
+      { volumeMounts: [{ name: 'own', mountPath: '/m' }] },
+      { volumeMounts: [{ name: 'ca', mountPath: '/m', subPath: 'a' }] },
+      same,
+      { volumeMounts: [{ name: 'ca', mountPath: '/m', subPath: 'a' }] },
+    ],
     ['a command is one value', { command: ['sh', '-c'] }, { command: ['app'] }, same, { command: ['app'] }],
     ['a list is replaced on request', { args: ['a'] }, { args: [{ $patch: 'replace' }, 'b'] }, same, { args: ['b'] }],
     [
@@ -180,4 +200,65 @@ test("a check returns the author's manifest with only the policy's changes, and 
     'merge spec.template.spec.containers[name=app].ports[containerPort=80].hostIP',
     'merge spec.template.spec.containers[name=app].resources.limits.cpu',
   ]);
+});
+
+describe('lists that Kubernetes gives no key', () => {
+  test('a sysctl is not listed twice', () => {
+    const sysctl = (value) => ({ securityContext: { sysctls: [{ name: 'a.b', value }] } });
+    expect(merging({ spec: sysctl('2') }).mutate(pod(sysctl('1'))).patch).toEqual([]);
+    expect(merging({ spec: sysctl('2') }, { onConflict: 'Replace' }).mutate(pod(sysctl('1'))).object).toEqual(
+      pod(sysctl('2')),
+    );
+  });
+
+  test.each([{ metadata: { name: 'data' } }, { metadata: { name: '*' } }, { name: '*' }])(
+    '%j names a claim template',
+    (key) => {
+      const stateful = (spec) => ({
+        ...deployment({}, {}, { volumeClaimTemplates: [{ metadata: { name: 'data' }, spec }] }),
+        kind: 'StatefulSet',
+      });
+      const policy = merging({ spec: { volumeClaimTemplates: [{ ...key, spec: { storageClassName: 'fast' } }] } }, {}, [
+        'StatefulSet',
+      ]);
+      const { object } = policy.mutate(stateful({}));
+      expect(object).toEqual(stateful({ storageClassName: 'fast' }));
+      // Applying the manifest again resets the list, and the server accepts only what it has stored.
+      expect(policy.mutate(stateful({}), object).object).toEqual(object);
+    },
+  );
+});
+
+test("stringData in a patch is the Secret's data", () => {
+  const secret = (fields) => ({
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name: 's', namespace: 'default' },
+    ...fields,
+  });
+  const patch = { stringData: { a: 'policy', b: 'policy' } };
+  const [own, policy] = ['own', 'policy'].map(btoa);
+  expect(merging(patch, {}, ['Secret']).mutate(secret({ data: { a: own } })).object).toEqual(
+    secret({ data: { a: own, b: policy } }),
+  );
+  expect(
+    merging(patch, { onConflict: 'Replace' }, ['Secret']).check(secret({ stringData: { a: 'own' } })).object,
+  ).toEqual(secret({ stringData: {}, data: { a: policy, b: policy } }));
+});
+
+test('a check keeps the order that a replaced list is given', () => {
+  const [first, old] = ['first', 'old'].map((name) => ({ name, image: 'a:1' }));
+  const policy = merging({ spec: { initContainers: [{ $patch: 'replace' }, first, old] } }, { onConflict: 'Replace' });
+  expect(policy.check(pod({ initContainers: [old] })).object.spec.initContainers).toEqual([first, old]);
+});
+
+test.each([
+  [
+    { priorityClassName: 'high' },
+    { priority: 0, preemptionPolicy: 'PreemptLowerPriority' },
+    { priorityClassName: 'high' },
+  ],
+  [{ serviceAccountName: null }, { serviceAccountName: 'admin', serviceAccount: 'admin' }, {}],
+])('%j drops what the server derived from the old value', (spec, own, expected) => {
+  expect(merging({ spec }, { onConflict: 'Replace' }).mutate(pod(own)).object).toEqual(pod(expected));
 });

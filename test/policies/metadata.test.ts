@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { asking, configMap, document } from '../asking.js';
+import { asking, configMap, document, pod } from '../asking.js';
 
 const policy = (name, spec, match = {}) =>
   document('MetadataPolicy', name, { match: { kinds: ['ConfigMap'], ...match }, ...spec });
@@ -141,6 +141,32 @@ describe('claims', () => {
       patch: [],
       skipped: [{ policy: 'm' }],
     });
+  });
+
+  test.each([
+    { objectSelector: { matchExpressions: [{ key: 'owner', operator: 'DoesNotExist' }] } },
+    { conditions: ['!has(object.metadata.labels) || !has(object.metadata.labels.owner)'] },
+  ])('a policy for unowned objects keeps what it claims: %j', (match) => {
+    const fallback = asking(claimant('m', {}, match));
+    expect(fallback.mutate(configMap()).object).toEqual(ownedBy('m'));
+    expect(fallback.mutate(ownedBy('m'), ownedBy('m'))).toMatchObject({ allowed: true, patch: [] });
+  });
+
+  test('a forged record is not stored when the winner fails', () => {
+    const failing = policy('z', {
+      claim: { group: 'team' },
+      failurePolicy: 'Ignore',
+      labels: { set: { a: { expression: 'object.missing' } } },
+    });
+    expect(asking(failing).mutate(ownedBy('m')).object.metadata.annotations).toEqual({});
+  });
+
+  test("a controller's pod keeps its owner with its labels, until it is let go", () => {
+    const onPods = (name) => asking(claimant(name, {}, { kinds: ['Pod'] }));
+    const stored = onPods('m').mutate(pod({}, { ownerReferences: [{ kind: 'ReplicaSet', controller: true }] })).object;
+    expect(onPods('z').mutate(stored, stored).patch).toEqual([]);
+    const orphan = { ...stored, metadata: { ...stored.metadata, ownerReferences: [] } };
+    expect(onPods('z').mutate(orphan, stored).object.metadata.labels).toEqual(marksOf('z'));
   });
 
   test('the record has the format that clusters store', () => {

@@ -1,8 +1,8 @@
-import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { loadPolicies } from '../../lib/config/load.js';
 import { withFieldAt } from '../../lib/json/value.js';
 import { check } from '../../lib/review/check.js';
+import { examplesIn } from '../docs/examples.js';
 import {
   BASELINE,
   LEVELS,
@@ -231,22 +231,9 @@ describe('the packs', () => {
   );
 });
 
-describe('docs/pod-security.md', () => {
-  const page = readFileSync(new URL('../../docs/pod-security.md', import.meta.url), 'utf8');
-  const files = [...page.matchAll(/```yaml\n# (\S+)\n(.*?)```/gs)].map(([, name, text]) => [name, text]);
-  const commands = [...page.matchAll(/```sh\nusher (.*?)\n(.*?)```/gs)].map(([, line, notes]) => [line, notes]);
-
-  test.each(commands)('usher %s', async (line, notes) => {
-    const { code, stdout } = await usher(line.split(' '), { cwd: folderWith(Object.fromEntries(files)) });
-    const shown = notes.split('\n').filter(Boolean);
-    expect(code).toBe(shown.length > 0 ? 1 : 0);
-    for (const note of shown) expect(stdout).toContain(note.slice('# '.length));
-  });
-
-  test('lists every control', () => {
-    const rows = [...page.matchAll(/^\| (baseline|restricted) +\| `(.*?)`/gm)];
-    expect(rows.map(([, level, control]) => `pod-security-${level}-${control}`)).toEqual(
-      LEVELS.restricted.listed.map(({ name }) => name),
-    );
-  });
+test('the docs list every control', () => {
+  const rows = [...examplesIn('docs/pod-security.md').page.matchAll(/^\| (baseline|restricted) +\| `(.*?)`/gm)];
+  expect(rows.map(([, level, control]) => `pod-security-${level}-${control}`)).toEqual(
+    LEVELS.restricted.listed.map(({ name }) => name),
+  );
 });

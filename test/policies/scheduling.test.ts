@@ -115,6 +115,16 @@ describe('criteria that no node can meet', () => {
   });
 });
 
+test('a warning blames only those who disagree', () => {
+  const policies = asking(
+    policy(required(term(zone('In', 'a'))), 'za'),
+    policy({ nodeSelector: { arch: 'arm64' } }, 'arch'),
+  );
+  expect(policies.mutate(pod(required(term(zone('In', 'b'))))).findings).toMatchObject([{ policy: 'za' }]);
+  const rivals = asking(policy({ nodeName: 'a' }, 'a'), policy({ nodeName: 'b', onConflict: 'Replace' }, 'b'));
+  expect(rivals.mutate(pod()).warnings).toEqual([expect.stringContaining("[a] spec.nodeName: kept policy b's value")]);
+});
+
 describe('conflicts', () => {
   const spread = (maxSkew, whenUnsatisfiable = 'DoNotSchedule') => ({
     maxSkew,

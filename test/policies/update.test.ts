@@ -192,6 +192,81 @@ describe('a denial', () => {
   });
 });
 
+describe('what the author did not change', () => {
+  test("kubectl's and the controllers' annotations are judged only by a rule that names them", () => {
+    const at = (n) =>
+      deployment(
+        {},
+        {
+          annotations: {
+            'kubectl.kubernetes.io/last-applied-configuration': n,
+            'deployment.kubernetes.io/revision': n,
+          },
+        },
+      );
+    const allows = (path) => rules({ [path]: 'Immutable' }, ['Deployment']).validate(at('2'), at('1')).allowed;
+    expect(['metadata.annotations', 'metadata.annotations["deployment.kubernetes.io/revision"]'].map(allows)).toEqual([
+      true,
+      false,
+    ]);
+  });
+
+  test('a previous manifest is taken to have had what policies fill in; a live object shows whether it has', () => {
+    const match = { kinds: ['ConfigMap'] };
+    const both = asking(
+      document('MetadataPolicy', 'fill', { match, labels: { default: { team: 'x' } } }),
+      document('UpdatePolicy', 'fix', { match, fields: { 'metadata.labels.team': 'Immutable' } }),
+    );
+    expect(both.check(configMap(), configMap()).allowed).toBe(true);
+    expect(both.check(configMap({ labels: { team: 'y' } }), configMap()).allowed).toBe(false);
+    expect(both.check(configMap(), configMap({ uid: '1' })).allowed).toBe(false);
+    expect(both.policies.warnings).toEqual([
+      expect.stringContaining('it writes metadata.labels.team, which fix makes Immutable'),
+    ]);
+  });
+
+  test.each(['CRD', 'KindSchema'])("a custom kind's default, from its %s", (source) => {
+    const spec = { type: 'object', properties: { mode: { type: 'string', default: 'Fast' } } };
+    const crd = {
+      apiVersion: 'apiextensions.k8s.io/v1',
+      kind: 'CustomResourceDefinition',
+      metadata: { name: 'widgets.example.com' },
+      spec: {
+        group: 'example.com',
+        scope: 'Namespaced',
+        names: { kind: 'Widget', plural: 'widgets' },
+        versions: [{ name: 'v1', schema: { openAPIV3Schema: { type: 'object', properties: { spec } } } }],
+      },
+    };
+    const policy = asking(
+      source === 'CRD'
+        ? crd
+        : document('KindSchema', 'w', { kind: 'Widget.example.com', fields: { 'spec.mode': { default: 'Fast' } } }),
+      document('UpdatePolicy', 'rule', {
+        match: { kinds: ['Widget.example.com'] },
+        fields: { 'spec.mode': 'SetOnce' },
+      }),
+    );
+    expect(policy.check(widget({}), widget({ mode: 'Fast' }))).toMatchObject({
+      allowed: true,
+      object: widget({}),
+      patch: [],
+    });
+    expect(policy.check(widget({ mode: 'Slow' }), widget({})).findings).toMatchObject([
+      { before: 'Fast', after: 'Slow' },
+    ]);
+  });
+});
+
+test('a finding that asks for a wait shows no values', () => {
+  const answer = rules({ spec: 'Immutable' }, undefined, { retryAfterSeconds: 3 }).validate(
+    widget({ password: 'new-pw' }),
+    widget({ password: 'old-pw' }),
+  );
+  expect(answer.status.message).toBe('[rule] spec.password: may not change at present');
+  expect(JSON.stringify(answer)).not.toContain('-pw');
+});
+
 describe('operations and subresources', () => {
   const scale = (replicas) => ({
     apiVersion: 'autoscaling/v1',

@@ -131,6 +131,39 @@ describe('matching', () => {
     ).toBe(false);
   });
 
+  test('a rule on the scope of a kind with no schema is skipped', () => {
+    const matchConstraints = { resourceRules: [rule({ scope: 'Cluster' })] };
+    expect(asking(validating('p', { ...never, matchConstraints })).check(widget({})).skipped).toMatchObject([
+      { policy: 'p' },
+    ]);
+  });
+
+  test("an object selector reads a Scale's own labels, as the API server's does", () => {
+    const matchConstraints = {
+      resourceRules: [rule({ resources: ['*/scale'] })],
+      objectSelector: { matchLabels: { a: 'b' } },
+    };
+    const scale = { apiVersion: 'autoscaling/v1', kind: 'Scale', metadata: { name: 'web' } };
+    const overrides = { subResource: 'scale', resource: { group: 'apps', version: 'v1', resource: 'deployments' } };
+    expect(asking(validating('p', { ...never, matchConstraints })).validate(scale, scale, overrides).allowed).toBe(
+      true,
+    );
+  });
+
+  test('a manifest has the name and the generation that the server would give it', () => {
+    const holds = (expression) => asking(validating('p', { validations: [{ expression }] }));
+    expect(
+      holds("object.metadata.name.startsWith('job-')").check(pod({}, { name: undefined, generateName: 'job-' }))
+        .allowed,
+    ).toBe(true);
+    const unchanged = holds('object.metadata.generation == oldObject.metadata.generation');
+    expect(
+      [pod({}, { labels: { a: 'b' } }), pod({ activeDeadlineSeconds: 1 })].map(
+        (object) => unchanged.check(object, pod()).findings.length,
+      ),
+    ).toEqual([0, 1]);
+  });
+
   test('a false match condition beats one that fails', () => {
     const conditions = (...list) => list.map((expression, index) => ({ name: `c${index}`, expression }));
     const ask = (...list) =>

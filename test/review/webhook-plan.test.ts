@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { planWebhooks, policiesFor } from '../../lib/review/webhook-plan.js';
-import { asking, document, validating } from '../asking.js';
+import { asking, configMap, document, validating } from '../asking.js';
 
+const QUESTIONS = ['no-authentication.k8s.io', 'no-authorization.k8s.io'];
 const update = (kinds, path, match = {}, name = 'p') =>
   document('UpdatePolicy', name, { match: { kinds, ...match }, fields: { [path]: 'Immutable' } });
 const plan = (...documents) => planWebhooks(policiesFor(asking(...documents).policies, undefined));
@@ -64,11 +65,23 @@ test('kube-system is sent only what a policy that names it needs', () => {
   ]);
 });
 
+test('and there only such policies run', () => {
+  const policies = asking(
+    update(['ConfigMap'], 'data', { namespaces: ['kube-system'] }, 'a'),
+    update(['ConfigMap'], 'data', {}, 'b'),
+  );
+  const selectorKey = planWebhooks(policies.policies.listed).validate[1].path.split('/').at(-1);
+  const namespace = 'kube-system';
+  expect(
+    policies.validate(configMap({ namespace }, { a: '2' }), configMap({ namespace }), { selectorKey }).findings,
+  ).toMatchObject([{ policy: 'a' }]);
+});
+
 test.each([
-  [['*'], ['no-leases.coordination.k8s.io', 'no-events', 'no-events.events.k8s.io']],
+  [['*'], ['no-leases.coordination.k8s.io', 'no-events', 'no-events.events.k8s.io', ...QUESTIONS]],
   [
     ['*', 'Lease'],
-    ['no-events', 'no-events.events.k8s.io'],
+    ['no-events', 'no-events.events.k8s.io', ...QUESTIONS],
   ],
   [['Pod'], undefined],
 ])('kinds %j leave out %j', (kinds, names) => {

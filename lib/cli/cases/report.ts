@@ -2,9 +2,9 @@ import type { PolicySet } from '../../admission/policy-set.js';
 import { located } from '../../json/input-error.js';
 import { stringAt } from '../../json/value.js';
 import { locate } from '../../manifests/source.js';
-import { inertLine } from '../reports/escape.js';
 import { asLines, type Colors } from '../reports/output.js';
 import { counted } from '../reports/summary.js';
+import { inertLine } from '../terminal.js';
 import type { CaseResult } from './run.js';
 
 export function testReport(results: readonly CaseResult[], policies: PolicySet, colors: Colors): string {

@@ -3,9 +3,9 @@ import { InputError } from '../../json/input-error.js';
 import { type JsonObject, objectAt, stringAt, withFieldAt } from '../../json/value.js';
 import { locate } from '../../manifests/source.js';
 import type { CheckItem } from '../../review/check.js';
+import { refuseMisspeltKind } from '../../review/misspelt-kind.js';
 import { type Identity, identifier, isReview, titleOf } from './identity.js';
 import type { Side } from './inputs.js';
-import { refuseMisspeltKind } from './misspelt-kind.js';
 
 export interface OldSide extends Side {
   /** From files that are gone. A new object may have moved from there, but the rest are none of this check's business. */

@@ -12,7 +12,6 @@ import { pairObjects } from '../check/pairing.js';
 import { Progress } from '../check/progress.js';
 import { policiesOption, readPolicies } from '../policy-files.js';
 import { remoteJudge } from '../remote/remote-judge.js';
-import { inertLine } from '../reports/escape.js';
 import { githubReport } from '../reports/github.js';
 import { jsonReport } from '../reports/json.js';
 import { junitReport } from '../reports/junit.js';
@@ -21,7 +20,7 @@ import { sarifReport } from '../reports/sarif.js';
 import { ignoredNotices, summaryOf } from '../reports/summary.js';
 import { textReport } from '../reports/text.js';
 import { EXIT_DENIED, type Session } from '../session.js';
-import { note } from '../terminal.js';
+import { inertLine, note } from '../terminal.js';
 
 const REPORTS = { text: textReport, json: jsonReport, sarif: sarifReport, junit: junitReport, github: githubReport };
 

@@ -1,7 +1,7 @@
 import { titleOf } from '../check/identity.js';
 import { STANDARD_INPUT } from '../check/inputs.js';
 import type { Outcome } from '../check/outcome.js';
-import { inertLine } from './escape.js';
+import { inertLine } from '../terminal.js';
 import { asLines } from './output.js';
 import { checkoutPath, type Place, placeOf } from './places.js';
 import { remarksOn, sentenceOf } from './remarks.js';

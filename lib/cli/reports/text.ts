@@ -1,6 +1,6 @@
 import { titleOf } from '../check/identity.js';
 import { allPass, type Outcome, type Result } from '../check/outcome.js';
-import { inertLine } from './escape.js';
+import { inertLine } from '../terminal.js';
 import { asLines, type Colors } from './output.js';
 import { type Place, placeOf } from './places.js';
 import { detailOf, headingOf, type Remark, remarksOn } from './remarks.js';

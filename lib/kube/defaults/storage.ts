@@ -40,10 +40,14 @@ export const STORAGE_DEFAULTS: DefaultsTable = {
 };
 
 function defaultSecret(given: JsonObject): JsonObject {
-  const secret = changeAt({ type: 'Opaque', ...given }, 'data', (data) => mapValues(data, respellBase64));
+  return withStringDataFolded(changeAt({ type: 'Opaque', ...given }, 'data', (data) => mapValues(data, respellBase64)));
+}
+
+/** A null, which in a patch removes a key, is carried over as it is. */
+export function withStringDataFolded(secret: JsonObject): JsonObject {
   const { data = {}, stringData } = secret;
   if (!isObject(data) || !isObject(stringData)) return secret;
-  if (Object.values(stringData).some((text) => typeof text !== 'string')) return secret;
+  if (Object.values(stringData).some((text) => typeof text !== 'string' && text !== null)) return secret;
   return withFieldAt({ ...secret, data: { ...data, ...mapValues(stringData, toBase64) } }, ['stringData'], undefined);
 }
 

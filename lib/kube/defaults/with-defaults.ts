@@ -7,6 +7,7 @@ import type { DefaultsTable } from './defaulter.js';
 import { NETWORK_DEFAULTS } from './network.js';
 import { POD_DEFAULTS } from './pods.js';
 import { spellQuantity } from './quantities.js';
+import { withSchemaDefaults } from './schema-defaults.js';
 import { STORAGE_DEFAULTS } from './storage.js';
 import { WORKLOAD_DEFAULTS } from './workloads.js';
 
@@ -34,7 +35,13 @@ export function withDefaults(object: JsonObject, info: KindInfo): JsonObject {
   // Of a custom object, the server decodes only the metadata.
   const metadata = field(object, 'metadata');
   const type = info.type.fields.get('metadata');
-  return isObject(metadata) && type ? { ...object, metadata: defaultValue(metadata, type, false) } : object;
+  const filled = withSchemaDefaults(object, info.type) as JsonObject;
+  return isObject(metadata) && type ? { ...filled, metadata: defaultValue(metadata, type, false) } : filled;
+}
+
+/** The same for a part of an object, such as one item of a list. */
+export function withTypeDefaults(value: Json, type: FieldType): Json {
+  return type.kind === 'struct' && type.name ? defaultValue(value, type, false) : withSchemaDefaults(value, type);
 }
 
 function defaultValue(value: Json, type: FieldType, rounds: boolean): Json {

@@ -20,7 +20,7 @@ spec:
   plural: elasticsearches
   scope: Namespaced
   fields:
-    spec.nodeSets: {listType: map, keys: [name]}
-    spec.nodeSets[].podTemplate: {type: PodTemplateSpec}
-    spec.nodeSets[].volumeClaimTemplates: {keys: [metadata.name]}
-    spec.nodeSets[].volumeClaimTemplates[]: {type: PersistentVolumeClaim}
+    spec.nodeSets: { listType: map, keys: [name] }
+    spec.nodeSets[].podTemplate: { type: PodTemplateSpec }
+    spec.nodeSets[].volumeClaimTemplates: { keys: [metadata.name] }
+    spec.nodeSets[].volumeClaimTemplates[]: { type: PersistentVolumeClaim }

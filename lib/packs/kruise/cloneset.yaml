@@ -29,6 +29,6 @@ spec:
   scope: Namespaced
   podTemplate: spec.template
   fields:
-    spec.selector: {type: LabelSelector}
-    spec.volumeClaimTemplates: {keys: [metadata.name]}
-    spec.volumeClaimTemplates[]: {type: PersistentVolumeClaim}
+    spec.selector: { type: LabelSelector }
+    spec.volumeClaimTemplates: { keys: [metadata.name] }
+    spec.volumeClaimTemplates[]: { type: PersistentVolumeClaim }

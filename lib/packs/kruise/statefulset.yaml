@@ -31,6 +31,7 @@ spec:
   scope: Namespaced
   podTemplate: spec.template
   fields:
-    spec.selector: {type: LabelSelector}
-    spec.volumeClaimTemplates: {keys: [metadata.name]}
-    spec.volumeClaimTemplates[]: {type: PersistentVolumeClaim}
+    spec.podManagementPolicy: { default: OrderedReady }
+    spec.selector: { type: LabelSelector }
+    spec.volumeClaimTemplates: { keys: [metadata.name] }
+    spec.volumeClaimTemplates[]: { type: PersistentVolumeClaim }

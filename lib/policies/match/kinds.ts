@@ -21,6 +21,6 @@ export function hasPlural({ kind, plural, pluralGuessed }: KindInfo, resource: s
   const name = kind.toLowerCase();
   return (
     resource === plural ||
-    (pluralGuessed && [name, `${name}s`, `${name}es`, name.replace(/y$/, 'ies')].includes(resource))
+    (pluralGuessed && [name, `${name}s`, `${name}es`, name.replace(/y$/, 'ies')].includes(resource.replaceAll('-', '')))
   );
 }

@@ -35,6 +35,7 @@ export function scopeOf(
       ...kinds.flatMap((info) => rulesFor(info, reach)),
     ],
     manifestsOnly: isManifestsOnly(document),
+    scaleMatches: true,
     namespaces: match.namespaces && namePatterns(match.namespaces),
     excludeNamespaces: match.excludeNamespaces && namePatterns(match.excludeNamespaces),
     objectSelectors: match.objectSelector ? [requirementsOf(match.objectSelector)] : [],

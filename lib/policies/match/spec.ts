@@ -1,3 +1,4 @@
+import { distance } from 'fastest-levenshtein';
 import * as z from 'zod';
 import { FieldError } from '../../json/input-error.js';
 import { didYouMean } from '../../json/suggestion.js';
@@ -43,6 +44,8 @@ function kindFault(name: string, [info]: KindInfo[], schemas: Schemas): string |
     return `${name} is not a built-in kind${hint || '; write a custom kind with its group, as in Widget.example.com'}`;
   }
   if (spellings.includes(qualifiedKind(info))) return undefined;
+  const meant = spellings.find((known) => known.toLowerCase() === name.replace(/\.v\d\w*(?=\.|$)/, '').toLowerCase());
+  if (meant !== undefined) return `unknown kind ${name}; did you mean ${meant}?`;
   // The group of a CRD always has a dot in it.
   const canBeCustom =
     /^[A-Z][A-Za-z0-9-]*$/.test(info.kind) &&
@@ -58,4 +61,20 @@ export function checkHasPodTemplate(match: MatchSpec, schemas: Schemas): void {
   if (lacking === undefined) return;
   const hint = lacking.builtIn ? '' : '; name it in a KindSchema, with podTemplate';
   throw new FieldError(['spec', 'match', 'kinds'], `${qualifiedKind(lacking)} has no known pod template${hint}`);
+}
+
+/** Any custom kind might exist, but one this near to a known kind is more likely a slip, and would never match. */
+export function doubtAboutKind(name: string, schemas: Schemas): string | undefined {
+  const [info] = kindsNamed(name, schemas);
+  const known = schemas.known();
+  if (info === undefined || known.some(({ group, kind }) => group === info.group && kind === info.kind))
+    return undefined;
+  const related = (a: string, b: string): boolean =>
+    a.endsWith(`.${b}`) || a.startsWith(`${b}.k8s.`) || distance(a, b) <= 2;
+  const near = known.find(({ group, kind }) =>
+    group === info.group
+      ? distance(kind, info.kind) <= 2
+      : kind === info.kind && (related(group, info.group) || related(info.group, group)),
+  );
+  return near && `no schema describes ${name}; did you mean ${qualifiedKind(near)}?`;
 }

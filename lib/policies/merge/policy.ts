@@ -1,5 +1,6 @@
 import type { Policy } from '../../admission/policy.js';
 import { field, fieldAt, isObject, withFieldAt } from '../../json/value.js';
+import { withStringDataFolded } from '../../kube/defaults/storage.js';
 import { overlay } from '../../merge/overlay.js';
 import { fieldType } from '../../schema/field-type.js';
 import type { PolicyDocument, Surroundings } from '../document.js';
@@ -8,6 +9,8 @@ import type { MergeSpec } from './spec.js';
 
 export function compileMergePolicy(document: PolicyDocument<MergeSpec>, { schemas }: Surroundings): Policy[] {
   const { patch, target = 'Object', onConflict = 'Keep', failurePolicy = 'Fail' } = document.spec;
+  // The API server has moved `stringData` into `data` before it calls us, and there Keep must see it.
+  const secretPatch = withStringDataFolded(patch);
   const inTemplate = target === 'PodTemplate';
   const reach: Reach = (info) => {
     const isPod = info.group === '' && info.kind === 'Pod';
@@ -31,7 +34,16 @@ export function compileMergePolicy(document: PolicyDocument<MergeSpec>, { schema
         // A workload may have no template of its own, as a Rollout that refers to a Deployment does not.
         if (!isObject(part)) return { object };
         return {
-          object: withFieldAt(object, root, overlay(part, patch, root.reduce(fieldType, info.type), onConflict)),
+          object: withFieldAt(
+            object,
+            root,
+            overlay(
+              part,
+              info.builtIn && info.kind === 'Secret' ? secretPatch : patch,
+              root.reduce(fieldType, info.type),
+              onConflict,
+            ),
+          ),
         };
       },
     },

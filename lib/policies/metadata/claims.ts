@@ -1,4 +1,6 @@
-import type { Edit, MutationContext, Policy } from '../../admission/policy.js';
+import type { Applicability, Edit, MutationContext, Policy } from '../../admission/policy.js';
+import { isAsked } from '../../admission/policy-set.js';
+import { labelsArePinned } from '../../admission/restraint.js';
 import { type Scope, UNRESTRICTED } from '../../admission/scope.js';
 import type { Subject } from '../../admission/subject.js';
 import { compareText } from '../../json/digest.js';
@@ -15,6 +17,9 @@ export interface Claimant extends Policy {
   readonly preempts: boolean;
   readonly marks: readonly Mark[];
 }
+
+// Each release copies the annotations, and the caller chooses how many there are.
+const MAX_STALE_CLAIMS = 100;
 
 const isClaimant = (policy: Policy): policy is Claimant => 'group' in policy;
 
@@ -34,36 +39,53 @@ function standIn(name: string, members: readonly Policy[], scope: Partial<Scope>
 
 function claimGroup(group: string, members: readonly Claimant[]): Policy {
   const { key } = members[0]?.scope.namespaceSelector ?? UNRESTRICTED.namespaceSelector;
-  const asked = ({ scope }: Policy, { request }: Subject): boolean =>
-    scope.covers(request) && !(scope.manifestsOnly && request.source === 'review');
   return {
-    // Each member tests the selector itself, so that an object that none matches is still released.
+    // Each member tests the selector itself, so that an object that reaches us and matches none is released.
     ...standIn(group, members, {
       covers: (target) => members.some(({ scope }) => scope.covers(target)),
       namespaceSelector: { key, requirements: [] },
     }),
     mutate(subject, object, context) {
       const stored = readClaim(subject.request.oldObject, group);
+      const holders = [stored?.owner, readClaim(object, group)?.owner];
+      // Matching looks under the group's own marks, or a policy for unowned objects would unseat itself.
+      const unmarked = subject.withObject(release(object, group, stored).object);
       const contenders = members
-        .filter((member) => asked(member, subject))
-        .map((member) => ({ member, state: context.applicability(member, subject) }))
-        .filter(({ member, state }) => state !== 'does not apply' && selectsNewObject(member, object));
+        .filter((member) => isAsked(member, subject.request))
+        .map((member) => {
+          const asItIs = holders.includes(member.name) ? standing(member, subject, context) : 'does not apply';
+          return { member, state: asItIs === 'does not apply' ? standing(member, unmarked, context) : asItIs };
+        })
+        .filter(({ state }) => state !== 'does not apply');
       const incumbent = contenders.find(({ member }) => member.name === stored?.owner);
       const outranks = (member: Claimant): boolean =>
         member.preempts && member.priority > (incumbent?.member.priority ?? 0);
       const winner = incumbent ? (contenders.find(({ member }) => outranks(member)) ?? incumbent) : contenders[0];
+      const changesHands = stored !== undefined && winner?.member.name !== stored.owner;
+      // Where the owner's labels cannot be taken off, its record stays with them.
+      if (changesHands && Object.keys(stored.marks.labels).length > 0 && labelsArePinned(subject.request)) {
+        return unmoved(object, group, stored);
+      }
       if (winner === undefined) return release(object, group, stored);
-      return winner.state === 'applies' ? claim(winner.member, subject, object, context) : { object };
+      const claimed = winner.state === 'applies' ? claim(winner.member, subject, object, context) : undefined;
+      return claimed ?? unmoved(object, group, stored);
     },
   };
 }
 
-/** Were the old labels enough, the write that takes an object from its owner would leave the owner's marks on it. */
-function selectsNewObject({ scope }: Claimant, object: JsonObject): boolean {
-  return scope.objectSelectors.every((selector) => selects(selector, labelsOf(object)));
+function standing(member: Claimant, subject: Subject, context: MutationContext): Applicability {
+  const state = context.applicability(member, subject);
+  // Were the old labels enough, the write that takes an object from its owner would leave the owner's marks on it.
+  const selected = member.scope.objectSelectors.every((selector) => selects(selector, labelsOf(subject.object)));
+  return selected ? state : 'does not apply';
 }
 
-function claim(owner: Claimant, subject: Subject, object: JsonObject, context: MutationContext): Edit {
+/** Whatever record was sent, the stored one stands. */
+function unmoved(object: JsonObject, group: string, stored: ClaimRecord | undefined): Edit {
+  return { object: withClaim(object, group, stored), author: stored?.owner ?? group };
+}
+
+function claim(owner: Claimant, subject: Subject, object: JsonObject, context: MutationContext): Edit | undefined {
   const { group, marks, name } = owner;
   const stored = readClaim(subject.request.oldObject, group);
   const held = stored?.owner === name ? stored.marks : undefined;
@@ -84,7 +106,7 @@ function claim(owner: Claimant, subject: Subject, object: JsonObject, context: M
     return { object: withClaim(marked.object, group, record), author: name };
   } catch (error) {
     context.failure(owner, error);
-    return { object };
+    return undefined;
   }
 }
 
@@ -102,14 +124,12 @@ function releaseOrphans(groups: ReadonlyMap<string, Policy>): Policy {
     mutate({ request }, object) {
       const claimed = new Set([...claimedGroups(request.oldObject), ...claimedGroups(object)]);
       const orphans = [...claimed].filter((group) => !groups.get(group)?.scope.covers(request));
-      if (orphans.length > MAX_STALE_CLAIMS)
+      if (orphans.length > MAX_STALE_CLAIMS) {
         throw new LimitError(`the object is past the limit of ${MAX_STALE_CLAIMS} stale claims`);
+      }
       return orphans.reduce((edit, group) => release(edit.object, group, readClaim(request.oldObject, group)), {
         object,
       } as Edit);
     },
   };
 }
-
-// Each release copies the annotations, and the caller chooses how many there are.
-const MAX_STALE_CLAIMS = 100;

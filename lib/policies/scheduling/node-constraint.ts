@@ -73,9 +73,9 @@ export function implies(constraint: Constraint, requirement: NodeRequirement): b
   );
 }
 
-/** Whether one set of labels could meet all of these. */
-export function canShareLabels(requirements: readonly NodeRequirement[]): boolean {
-  return [...constraintsByKey(requirements).values()].every(isSatisfiable);
+/** The keys for which no label could meet all of these. */
+export function impossibleKeys(requirements: readonly NodeRequirement[]): string[] {
+  return [...constraintsByKey(requirements)].flatMap(([key, constraint]) => (isSatisfiable(constraint) ? [] : [key]));
 }
 
 export function constraintsByKey(requirements: readonly NodeRequirement[]): Map<string, Constraint> {

@@ -1,7 +1,7 @@
 import { canonicalJson } from '../../json/digest.js';
 import { LimitError } from '../../json/input-error.js';
 import { field, fieldAt, isObject, type Json, type JsonObject, listAt, objectAt, stringAt } from '../../json/value.js';
-import { canShareLabels, constraintsByKey, implies, type NodeRequirement, unconstrained } from './node-constraint.js';
+import { constraintsByKey, implies, impossibleKeys, type NodeRequirement, unconstrained } from './node-constraint.js';
 
 export const MAX_NODE_TERMS = 256;
 
@@ -11,6 +11,9 @@ export const REQUIRED_TERMS = [
   'requiredDuringSchedulingIgnoredDuringExecution',
   'nodeSelectorTerms',
 ] as const;
+
+/** Stands for an empty term among the keys, as it rules nodes out with none. */
+const EMPTY = '';
 
 const PARTS = ['matchExpressions', 'matchFields'] as const;
 type Part = (typeof PARTS)[number];
@@ -65,16 +68,12 @@ function multiply(term: JsonObject, alternatives: readonly Json[]): Json[] {
   return products.includes(term) ? [term] : products;
 }
 
-/** Whether any node could meet a pod spec's required affinity, node selector and node name at once. */
-export function canMatchSomeNode(podSpec: JsonObject): boolean {
-  if (!fieldAt(podSpec, REQUIRED_TERMS.slice(0, -1))) return true;
-  const nodeName = stringAt(podSpec, ['nodeName']);
-  const pinned = {
-    matchExpressions: objectAt(podSpec, ['nodeSelector']),
-    matchFields: { 'metadata.name': nodeName || null },
-  };
-  const isPossible = (term: Json, part: Part): boolean =>
-    canShareLabels(
+/** The labels and fields over which a pod spec's affinity, selector and node name rule every node out. None if they do not. */
+export function contradictions(podSpec: JsonObject): string[] {
+  if (!fieldAt(podSpec, REQUIRED_TERMS.slice(0, -1))) return [];
+  const pinned = pinnedValues(podSpec);
+  const keysIn = (term: Json, part: Part): string[] =>
+    impossibleKeys(
       requirementsIn(term, part).flatMap((requirement) => {
         const value = field(pinned[part], requirement.key);
         return typeof value === 'string'
@@ -82,7 +81,29 @@ export function canMatchSomeNode(podSpec: JsonObject): boolean {
           : [requirement];
       }),
     );
-  return listAt(podSpec, REQUIRED_TERMS).some(
-    (term) => !isEmpty(term) && PARTS.every((part) => isPossible(term, part)),
+  const byTerm = listAt(podSpec, REQUIRED_TERMS).map((term) =>
+    isEmpty(term) ? [EMPTY] : PARTS.flatMap((part) => keysIn(term, part)),
   );
+  return byTerm.some(({ length }) => length === 0) ? [] : [...byTerm.flat(), EMPTY];
+}
+
+/** The labels and fields that some criteria speak of. */
+export function keysNamed(podSpec: JsonObject): string[] {
+  const pinned = pinnedValues(podSpec);
+  const terms = listAt(podSpec, REQUIRED_TERMS);
+  return [
+    ...PARTS.flatMap((part) => [
+      ...Object.keys(pinned[part]),
+      ...terms.flatMap((term) => requirementsIn(term, part).map(({ key }) => key)),
+    ]),
+    ...(terms.length > 0 && terms.every(isEmpty) ? [EMPTY] : []),
+  ];
+}
+
+function pinnedValues(podSpec: JsonObject): Record<Part, JsonObject> {
+  const nodeName = stringAt(podSpec, ['nodeName']);
+  return {
+    matchExpressions: objectAt(podSpec, ['nodeSelector']),
+    matchFields: nodeName ? { 'metadata.name': nodeName } : {},
+  };
 }

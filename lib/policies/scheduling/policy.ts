@@ -7,7 +7,7 @@ import { field, fieldAt, isObject, type JsonObject, jsonEqual, objectAt, withFie
 import type { PolicyDocument, Surroundings } from '../document.js';
 import { podTemplateOperations, scopeOf } from '../match/scope.js';
 import { mergeCriteria } from './criteria.js';
-import { canMatchSomeNode, REQUIRED_TERMS } from './node-terms.js';
+import { contradictions, keysNamed, REQUIRED_TERMS } from './node-terms.js';
 import type { SchedulingSpec } from './spec.js';
 
 const NODE_CRITERIA = [REQUIRED_TERMS.slice(0, 2), ['nodeSelector'], ['nodeName']];
@@ -15,14 +15,12 @@ const NODE_CRITERIA = [REQUIRED_TERMS.slice(0, 2), ['nodeSelector'], ['nodeName'
 export function compileSchedulingPolicy(document: PolicyDocument<SchedulingSpec>, { schemas }: Surroundings): Policy[] {
   const { match: _, onConflict = 'Keep', failurePolicy = 'Fail', ...fields } = document.spec;
   const criteria = fields as JsonObject;
-  const choosesNodes = [REQUIRED_TERMS, ...NODE_CRITERIA.slice(1)].some(
-    (path) => fieldAt(criteria, path) !== undefined,
-  );
+  const ownKeys = new Set(keysNamed(criteria));
 
   /** Who, beside this policy, asked for something that rules every node out. */
   function otherSource(request: Request, root: string[], context: MutationContext): string {
     const alone = (podSpec: JsonObject): boolean =>
-      canMatchSomeNode(mergeCriteria(podSpec, criteria, onConflict).podSpec);
+      contradictions(mergeCriteria(podSpec, criteria, onConflict).podSpec).length === 0;
     if (!alone({})) return '';
     const authors = NODE_CRITERIA.flatMap((path) => context.authorsOf(formatPath([...root, ...path])));
     const others = [...new Set(authors)].filter((name) => name !== document.name).map((name) => `policy ${name}`);
@@ -48,14 +46,15 @@ export function compileSchedulingPolicy(document: PolicyDocument<SchedulingSpec>
       for (const { path, kept, wanted } of conflicts) {
         const at = formatPath([...root, ...path]);
         const isOwn = request.object && jsonEqual(resolvePath(request.object, [...root, ...path]).value, kept);
-        const [author] = isOwn
-          ? []
-          : context.authorsOf(typeof path[1] === 'number' ? formatPath([...root, ...path.slice(0, 1)]) : at);
+        const authors = context.authorsOf(
+          typeof path[1] === 'number' ? formatPath([...root, ...path.slice(0, 1)]) : at,
+        );
+        const author = isOwn ? undefined : authors.findLast((name) => name !== document.name);
         const whose = author === undefined ? "the pod's own value" : `policy ${author}'s value`;
         const message = `kept ${whose}, ${stringifyJson(kept)}, instead of this policy's ${stringifyJson(wanted)}`;
         context.warning(policy, { path: at, message });
       }
-      if (choosesNodes && !canMatchSomeNode(podSpec)) {
+      if (ownKeys.size > 0 && contradictions(podSpec).some((key) => ownKeys.has(key))) {
         const message = `no node can match the criteria of policy ${document.name}${otherSource(request, root, context)}`;
         context.warning(policy, { path: formatPath([...root, ...REQUIRED_TERMS]), message });
       }

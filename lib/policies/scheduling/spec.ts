@@ -28,11 +28,11 @@ import { MAX_NODE_TERMS } from './node-terms.js';
 const nodeRequirement = closedObject({
   key: labelKey,
   operator: oneOf(NODE_OPERATORS),
-  values: z.array(z.string()).optional(),
+  values: z.array(labelValue).optional(),
 }).refine(
   ({ operator, values = [] }) =>
     operator === 'Gt' || operator === 'Lt'
-      ? values.length === 1 && /^-?\d+$/.test(values[0] ?? '')
+      ? values.length === 1 && /^\d+$/.test(values[0] ?? '')
       : values.length > 0 === operator.endsWith('In'),
   { path: ['values'], message: 'In and NotIn need values, Gt and Lt one integer, and Exists and DoesNotExist none' },
 );
@@ -52,14 +52,24 @@ const nodeTerm = closedObject({
 
 const weight = z.int().min(1).max(100);
 
+const NEEDS_SELECTOR = 'matchLabelKeys and mismatchLabelKeys need a labelSelector';
+
+function hasSelectorForKeys(term: Record<string, unknown>): boolean {
+  return (
+    term.labelSelector !== undefined || [term.matchLabelKeys ?? [], term.mismatchLabelKeys ?? []].flat().length === 0
+  );
+}
+
 const podTerm = closedObject({
   topologyKey: labelKey,
   labelSelector: labelSelector.optional(),
-  namespaces: z.array(z.string()).optional(),
+  namespaces: z
+    .array(z.string().regex(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/, 'must be the name of a namespace'))
+    .optional(),
   namespaceSelector: labelSelector.optional(),
   matchLabelKeys: z.array(labelKey).optional(),
   mismatchLabelKeys: z.array(labelKey).optional(),
-});
+}).refine(hasSelectorForKeys, NEEDS_SELECTOR);
 
 const podAffinity = closedObject({
   requiredDuringSchedulingIgnoredDuringExecution: z.array(podTerm).optional(),
@@ -100,7 +110,12 @@ const spreadConstraint = closedObject({
   minDomains: z.int().min(1).optional(),
   nodeAffinityPolicy: oneOf(['Honor', 'Ignore']).optional(),
   nodeTaintsPolicy: oneOf(['Honor', 'Ignore']).optional(),
-});
+})
+  .refine(hasSelectorForKeys, NEEDS_SELECTOR)
+  .refine(({ minDomains, whenUnsatisfiable }) => minDomains === undefined || whenUnsatisfiable === 'DoNotSchedule', {
+    path: ['minDomains'],
+    message: 'needs whenUnsatisfiable: DoNotSchedule',
+  });
 
 const objectName = checkedString((name) =>
   name === '' || isDnsSubdomain(name) ? undefined : 'must be a lower-case DNS name',

@@ -1,8 +1,11 @@
 import type { Policy } from '../../admission/policy.js';
 import { isScale, type Request } from '../../admission/request.js';
 import { describeChange, shownPath, shownValues } from '../../admission/shown-values.js';
+import { resolvePath } from '../../json/path.js';
 import { fieldAt, type JsonObject, withFieldAt } from '../../json/value.js';
 import { withoutBookkeeping } from '../../kube/lifecycle.js';
+import { ANNOTATIONS } from '../../kube/selector.js';
+import { sameMeaning } from '../../merge/diff.js';
 import type { KindInfo } from '../../schema/kind.js';
 import { type PolicyDocument, type Surroundings, withHint } from '../document.js';
 import { scopeOf } from '../match/scope.js';
@@ -10,6 +13,15 @@ import { type Breach, judge } from './judge.js';
 import { constrains, type RuleNode, ruleTree } from './rule-tree.js';
 import { ALLOWS } from './rules.js';
 import type { UpdateSpec } from './spec.js';
+
+/** kubectl and the workload controllers rewrite these in passing, so only a rule that names one judges it. */
+const TOOL_ANNOTATIONS = [
+  'kubectl.kubernetes.io/last-applied-configuration',
+  'deprecated.daemonset.template.generation',
+  ...['revision', 'revision-history', 'desired-replicas', 'max-replicas'].map(
+    (key) => `deployment.kubernetes.io/${key}`,
+  ),
+];
 
 export function compileUpdatePolicy(document: PolicyDocument<UpdateSpec>, { schemas }: Surroundings): Policy[] {
   const { fields, action = 'Deny', failurePolicy = 'Fail', message, retryAfterSeconds } = document.spec;
@@ -24,15 +36,19 @@ export function compileUpdatePolicy(document: PolicyDocument<UpdateSpec>, { sche
     }),
     validate({ request, object }, report) {
       if (!object || !request.oldObject) throw new Error('an update needs both the old object and the new');
-      const [before, after] = [asJudged(request.oldObject, request), asJudged(object, request)];
+      const [before, after] = [asJudged(request.oldObject, request, rules), asJudged(object, request, rules)];
       const breaches: Breach[] = [];
       judge(rules, 'Mutable', { path: [], type: request.info.type, before, after }, breaches);
-      for (const change of breaches) {
+      for (const breach of breaches.filter((change) => !wasFilledInBefore(change, request))) {
+        // What the new value is has no bearing on a wait, and a spec may well hold passwords.
+        const violation =
+          retryAfterSeconds === undefined
+            ? { message: `${ALLOWS[breach.rule]}: ${describeChange(request, breach)}`, ...shownValues(request, breach) }
+            : { message: `${ALLOWS[breach.rule]} at present`, retryAfterSeconds };
         report.violation(policy, {
-          path: shownPath(change.path),
-          message: withHint(`${ALLOWS[change.rule]}: ${describeChange(request, change)}`, message),
-          ...shownValues(request, change),
-          ...(retryAfterSeconds !== undefined && { retryAfterSeconds }),
+          ...violation,
+          path: shownPath(breach.path),
+          message: withHint(violation.message, message),
         });
       }
     },
@@ -41,9 +57,21 @@ export function compileUpdatePolicy(document: PolicyDocument<UpdateSpec>, { sche
 }
 
 /** A Scale is judged as a change to its workload's replicas, and it leaves out a count of 0. */
-function asJudged(object: JsonObject, request: Request): JsonObject {
-  if (!isScale(request)) return withoutBookkeeping(object);
-  return withFieldAt({}, request.info.replicas, fieldAt(object, ['spec', 'replicas']) ?? 0);
+function asJudged(object: JsonObject, request: Request, rules: RuleNode): JsonObject {
+  if (isScale(request)) return withFieldAt({}, request.info.replicas, fieldAt(object, ['spec', 'replicas']) ?? 0);
+  const named = rules.fields.get('metadata')?.fields.get('annotations')?.fields;
+  return TOOL_ANNOTATIONS.filter((key) => !named?.has(key)).reduce(
+    (result, key) => withFieldAt(result, [...ANNOTATIONS, key], undefined),
+    withoutBookkeeping(object),
+  );
+}
+
+/** A previous manifest lacks what the mutating policies added to it when it was applied, and are adding again now. */
+function wasFilledInBefore({ path, type, before, after }: Breach, { source, object, oldObject }: Request): boolean {
+  if (source !== 'manifest' || object === null || fieldAt(oldObject, ['metadata', 'uid'])) return false;
+  const onlyAdds =
+    before === undefined || (Array.isArray(before) && Array.isArray(after) && after.length > before.length);
+  return onlyAdds && sameMeaning(before, resolvePath(object, path).value, type);
 }
 
 const RESIZED = ['containers', 'initContainers'].flatMap((list) =>

@@ -1,5 +1,5 @@
 import { InputError } from '../../json/input-error.js';
-import { parsePathPattern } from '../../json/path.js';
+import { type Path, parsePathPattern } from '../../json/path.js';
 import { atField } from '../document.js';
 
 export const RULES = ['Immutable', 'Mutable', 'IncreaseOnly', 'DecreaseOnly', 'SetOnce', 'AppendOnly'] as const;
@@ -38,6 +38,17 @@ function addRule(root: RuleNode, path: string, rule: Rule): void {
   }
   if (node.rule !== undefined) throw new InputError('another path of this policy names the same field');
   node.rule = rule;
+}
+
+/** The most specific rule that covers one place. */
+export function ruleAt(root: RuleNode, path: Path): Rule {
+  let rule: Rule = 'Mutable';
+  let node: RuleNode | undefined = root;
+  for (const step of path) {
+    node = typeof step === 'string' ? node?.fields.get(step) : node?.items?.node;
+    rule = node?.rule ?? rule;
+  }
+  return rule;
 }
 
 /** Whether a change at or below `path` could break a rule. */

@@ -7,7 +7,7 @@ import { qualifiedKind } from '../../schema/kind.js';
 import { atField } from '../document.js';
 import { action, closedObject, failurePolicy, type KindSpec, oneOf, USHER_V1 } from '../kind-spec.js';
 import { checkKinds, matchSchema } from '../match/spec.js';
-import { RULES } from './rule-tree.js';
+import { RULES, ruleTree } from './rule-tree.js';
 
 const schema = closedObject({
   match: matchSchema,
@@ -27,6 +27,7 @@ export const updateSpec: KindSpec<UpdateSpec> = {
   apiVersions: USHER_V1,
   schema,
   check({ spec }, { schemas }) {
+    ruleTree(spec.fields);
     const named = checkKinds(spec.match, schemas);
     const kinds = spec.match.kinds.includes('*') ? [schemas.kind({ group: '*', kind: 'every kind' })] : named;
     for (const text of Object.keys(spec.fields)) {
@@ -46,6 +47,7 @@ function pathFault(path: PathPattern, root: FieldType, kind: string): string | u
   for (const [index, segment] of path.entries()) {
     const here = index === 0 ? kind : formatPath(path.slice(0, index));
     if (typeof segment === 'string') {
+      if (segment === '*') return `a path has no wildcards; a rule on ${here} covers all its keys`;
       if (type.kind === 'list')
         return `${here} is a list; write ${here}[${type.keys[0] ?? ''}] to reach into its items`;
       if (type.kind === 'struct' && !type.open && !type.fields.has(segment)) {

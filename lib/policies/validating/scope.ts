@@ -87,6 +87,14 @@ function fitsVersion({ apiVersions }: NamedRule, target: Target, matchPolicy: Ma
 function fitsObject({ resourceNames = [], scope = '*' }: NamedRule, request: Request | undefined): boolean | undefined {
   if (resourceNames.length === 0 && scope === '*') return true;
   if (request === undefined) return undefined;
+  if (
+    scope !== '*' &&
+    request.source === 'manifest' &&
+    request.info.namespaced === undefined &&
+    request.namespace === 'default'
+  ) {
+    throw new UnknownError(`the scope of ${request.info.kind}, which its CRD or a KindSchema would give`);
+  }
   const clusterScoped = request.namespace === '' || isNamespace(request);
   return (
     (scope === '*' || clusterScoped === (scope === 'Cluster')) &&

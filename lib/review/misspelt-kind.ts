@@ -1,10 +1,10 @@
 import { distance } from 'fastest-levenshtein';
-import { InputError } from '../../json/input-error.js';
-import type { JsonObject } from '../../json/value.js';
-import { locate } from '../../manifests/source.js';
-import { builtInKinds } from '../../schema/built-in.js';
-import { kindOf } from '../../schema/kind.js';
-import { builtInSchemas } from '../../schema/schemas.js';
+import { InputError } from '../json/input-error.js';
+import type { JsonObject } from '../json/value.js';
+import { locate } from '../manifests/source.js';
+import { builtInKinds } from '../schema/built-in.js';
+import { kindOf } from '../schema/kind.js';
+import { builtInSchemas } from '../schema/schemas.js';
 
 // Any further off, and it may be a kind from another version of Kubernetes.
 const MAX_EDITS = 2;

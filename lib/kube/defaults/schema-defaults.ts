@@ -1,0 +1,14 @@
+import { field, isObject, type Json } from '../../json/value.js';
+import { type FieldType, fieldType } from '../../schema/field-type.js';
+
+/** Fills in the defaults of a CRD or a KindSchema. As on the server, a field gets its default only if its parent is there. */
+export function withSchemaDefaults(value: Json, type: FieldType): Json {
+  if (Array.isArray(value))
+    return type.kind === 'list' ? value.map((item) => withSchemaDefaults(item, type.items)) : value;
+  if (!isObject(value) || (type.kind !== 'struct' && type.kind !== 'map')) return value;
+  const missing = [...(type.kind === 'struct' ? type.fields : [])].flatMap(([key, declared]): [string, Json][] =>
+    declared.default !== undefined && (field(value, key) ?? null) === null ? [[key, declared.default]] : [],
+  );
+  const entries = [...Object.entries(value), ...missing];
+  return Object.fromEntries(entries.map(([key, entry]) => [key, withSchemaDefaults(entry, fieldType(type, key))]));
+}
