@@ -1,4 +1,4 @@
-import type { Program } from '../cel/compile.js';
+import type { Program } from '../cel/program.js';
 import { canonicalJson, sha256Hex } from '../json/digest.js';
 import type { Requirement } from '../kube/selector.js';
 import type { Operation, Target } from './request.js';

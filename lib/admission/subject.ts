@@ -1,6 +1,6 @@
 import { Budget } from '../cel/budget.js';
-import type { Declarations, Program } from '../cel/compile.js';
 import { IncompleteMap } from '../cel/maps.js';
+import type { Declarations, Program } from '../cel/program.js';
 import type { CelValue } from '../cel/values.js';
 import { type JsonObject, objectAt } from '../json/value.js';
 import { labelsOf } from '../kube/selector.js';

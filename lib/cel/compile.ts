@@ -1,34 +1,7 @@
-import type { Budget } from './budget.js';
-import { Failure } from './errors.js';
-import { type Declarations, TreeCompiler } from './nodes/compiler.js';
+import { type Declarations, type Program, programOf } from './program.js';
 import { parse } from './syntax/parse.js';
-import type { CelValue } from './values.js';
-
-export type { Declarations };
-
-export interface Program {
-  /** Throws CelError, UnknownError, or LimitError once the budget is spent. */
-  evaluate(bindings: Readonly<Record<string, CelValue>>, budget: Budget): CelValue;
-}
-
-const NO_SLOTS: CelValue[] = [];
 
 /** Throws InputError for an expression that Usher cannot run. */
 export function compile(source: string, declarations: Declarations): Program {
-  const compiler = new TreeCompiler(declarations);
-  const code = compiler.compile(parse(source));
-  const { weight, slotCount } = compiler;
-  return {
-    evaluate(bindings, budget) {
-      const outer = budget.enter();
-      try {
-        budget.charge(weight);
-        const outcome = code({ bindings, budget, slots: slotCount === 0 ? NO_SLOTS : new Array(slotCount) });
-        if (outcome instanceof Failure) throw outcome;
-        return outcome;
-      } finally {
-        budget.leave(outer);
-      }
-    },
-  };
+  return programOf(parse(source), declarations);
 }

@@ -1,10 +1,14 @@
 import type { PolicySet } from '../admission/policy-set.js';
+import { DECLARATIONS } from '../admission/subject.js';
+import { programOf } from '../cel/program.js';
+import { Packer } from '../cel/syntax/packed.js';
+import { parse } from '../cel/syntax/parse.js';
 import { canonicalJson, compareText, sha256Hex } from '../json/digest.js';
 import { InputError } from '../json/input-error.js';
 import { isObject, type JsonObject } from '../json/value.js';
-import type { FieldPath } from '../policies/document.js';
+import { atField, type ExpressionCompiler, type FieldPath, type PolicyDocument } from '../policies/document.js';
 import { customKindFromKindSchema, type KindSchemaSpec } from '../schema/kind-schema.js';
-import { type CheckedPolicies, compilePolicies, surroundingsOf } from './compile.js';
+import { type CheckedDocuments, type CheckedPolicies, compileWith, surroundingsOf } from './compile.js';
 import { checkTogether, type Entry, entriesOf } from './cross-checks.js';
 import { DOCUMENT_SPECS } from './document-specs.js';
 import { checkFights } from './fights.js';
@@ -45,13 +49,28 @@ export function checkPolicies(sources: readonly JsonObject[]): { policies: Polic
   checkFights(entries, surroundings.schemas, problems);
 
   const checked = { ...content, digest: `sha256:${sha256Hex(canonicalJson(content))}`, warnings: problems.warnings };
-  const sourceOf = new Map(entries.map(({ source, document }) => [document, source]));
-  const policies = compilePolicies(
-    checked,
-    (document, compile) => problems.attempt(sourceOf.get(document) ?? {}, compile) ?? [],
-  );
+  return compileChecked(checked, new Map(entries.map(({ source, document }) => [document, source])), problems);
+}
+
+/** Compiles every expression now, to refuse a bad one, and keeps its tree for a bundle. */
+function compileChecked(
+  checked: CheckedDocuments,
+  sourceOf: ReadonlyMap<PolicyDocument | undefined, JsonObject>,
+  problems: Problems,
+): ReturnType<typeof checkPolicies> {
+  const packer = new Packer();
+  const roots = checked.documents.map((): Record<string, number> => ({}));
+  const policies = compileWith(checked, (position, compile) => {
+    const compileAt: ExpressionCompiler = (path, source, declarations = DECLARATIONS) =>
+      atField(path, () => {
+        const tree = parse(source);
+        roots[position] = { ...roots[position], [path.join('.')]: packer.pack(tree) };
+        return programOf(tree, declarations);
+      });
+    return problems.attempt(sourceOf.get(checked.documents[position]) ?? {}, () => compile(compileAt)) ?? [];
+  });
   problems.throwIfAny();
-  return { policies, checked };
+  return { policies, checked: { ...checked, expressions: { rows: JSON.stringify(packer.rows), roots } } };
 }
 
 /** Sorted, so that neither the digest nor any behaviour depends on the order of files. */

@@ -8,7 +8,7 @@ import type { ValidatingSpec } from '../policies/validating/spec.js';
 import { customKindFromCrd } from '../schema/crd.js';
 import { kindOf } from '../schema/kind.js';
 import { createSchemas } from '../schema/schemas.js';
-import type { CheckedPolicies } from './compile.js';
+import type { CheckedDocuments } from './compile.js';
 import { type Entry, entriesOf } from './cross-checks.js';
 import { type Problems, whereIs } from './problems.js';
 import { specFor, strangerFault } from './read-document.js';
@@ -22,7 +22,7 @@ export function readSupporting(
   sources: readonly JsonObject[],
   entries: readonly Entry[],
   problems: Problems,
-): Pick<CheckedPolicies, 'customKinds' | 'namespaces' | 'params'> {
+): Pick<CheckedDocuments, 'customKinds' | 'namespaces' | 'params'> {
   const paramKinds = entriesOf<ValidatingSpec>(entries, 'ValidatingAdmissionPolicy').flatMap(
     ({ document }) => document.spec.paramKind ?? [],
   );

@@ -1,5 +1,5 @@
 import { InputError } from './input-error.js';
-import { fieldAt, isObject, type Json } from './value.js';
+import { field, fieldAt, type Json } from './value.js';
 
 /** Names a list item by its key fields: `[name=hot]`, `[containerPort=53,protocol=UDP]`. */
 export interface ItemKey {
@@ -98,7 +98,7 @@ function unquote(text: string): string {
 
 /** The text of an item's key field, which may be nested (`metadata.name`). Undefined unless it is a scalar. */
 export function keyText(item: Json | undefined, key: string): string | undefined {
-  const value = fieldAt(item, key.split('.'));
+  const value = key.includes('.') ? fieldAt(item, key.split('.')) : field(item, key);
   return value === undefined || typeof value === 'object' ? undefined : String(value);
 }
 
@@ -108,7 +108,7 @@ export function resolvePath(root: Json, path: Path): { steps: (string | number)[
   let value: Json | undefined = root;
   for (const segment of path) {
     if (typeof segment === 'string') {
-      value = isObject(value) ? fieldAt(value, [segment]) : undefined;
+      value = field(value, segment);
       if (value === undefined) break;
       steps.push(segment);
       continue;

@@ -135,17 +135,25 @@ function overlayKeyed(list: Json[], patch: Json[], keys: readonly string[], type
     return key !== undefined && isObject(item) ? [withFieldAt(item, key.split('.'), undefined)] : [];
   });
   const named = patch.filter((item) => wildcardKey(item, keys) === undefined);
-  const names = (wanted: Json, item: Json): boolean =>
-    keys.every(
-      (key) => keyOrDefault(wanted, key) === undefined || keyOrDefault(wanted, key) === keyOrDefault(item, key),
+  const [first = '', ...others] = keys;
+  const byFirstKey = new Map<string | undefined, Json[]>();
+  for (const wanted of named) {
+    const id = keyOrDefault(wanted, first);
+    byFirstKey.set(id, [...(byFirstKey.get(id) ?? []), wanted]);
+  }
+  /** The items of the patch that name this one. A further key that one leaves out matches any value. */
+  const naming = (item: Json): Json[] =>
+    (byFirstKey.get(keyOrDefault(item, first)) ?? []).filter((wanted) =>
+      others.every((key) => [undefined, keyOrDefault(item, key)].includes(keyOrDefault(wanted, key))),
     );
-  const added = named
-    .filter((wanted) => !list.some((item) => names(wanted, item)))
-    .flatMap((wanted) => overlayValue(undefined, wanted, type, mode) ?? []);
+  const present = new Set(list.flatMap(naming));
+  const added = named.flatMap((wanted) =>
+    present.has(wanted) ? [] : (overlayValue(undefined, wanted, type, mode) ?? []),
+  );
 
   let changed = 0;
   return [...list, ...added].flatMap((item) => {
-    const own = named.filter((wanted) => names(wanted, item));
+    const own = naming(item);
     // What is said of one item beats what is said of all: it goes first to be kept, or last to replace.
     let result: Json | undefined = item;
     for (const step of mode === 'Keep' ? [...own, ...forAll] : [...forAll, ...own]) {

@@ -1,6 +1,5 @@
 import type { Policy } from '../admission/policy.js';
-import { DECLARATIONS } from '../admission/subject.js';
-import { compile, type Declarations, type Program } from '../cel/compile.js';
+import type { Declarations, Program } from '../cel/program.js';
 import { FieldError, InputError } from '../json/input-error.js';
 import type { JsonObject } from '../json/value.js';
 import type { Schemas } from '../schema/kind.js';
@@ -26,7 +25,14 @@ export interface Surroundings {
   documents<Spec>(kind: string): readonly PolicyDocument<Spec>[];
 }
 
-export type Compiler<Spec> = (document: PolicyDocument<Spec>, surroundings: Surroundings) => Policy[];
+/** Compiles the expression at a field of the document. By default it may read what every expression may. */
+export type ExpressionCompiler = (path: FieldPath, source: string, declarations?: Declarations) => Program;
+
+export interface CompileContext extends Surroundings {
+  readonly compileAt: ExpressionCompiler;
+}
+
+export type Compiler<Spec> = (document: PolicyDocument<Spec>, context: CompileContext) => Policy[];
 
 export type FieldPath = readonly (string | number)[];
 
@@ -38,10 +44,6 @@ export function atField<T>(path: FieldPath, read: () => T): T {
     if (error instanceof FieldError) throw new FieldError([...path, ...error.path], error.message);
     throw error instanceof InputError ? new FieldError(path, error.message) : error;
   }
-}
-
-export function compileAt(path: FieldPath, source: string, declarations: Declarations = DECLARATIONS): Program {
-  return atField(path, () => compile(source, declarations));
 }
 
 export function isManifestsOnly({ annotations }: PolicyDocument): boolean {

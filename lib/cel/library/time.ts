@@ -24,7 +24,7 @@ const UNITS: Readonly<Record<string, number>> = {
   m: 6e10,
   h: 3.6e12,
 };
-const DURATION_PART = /(?=\.?\d)(\d{0,40})(?:\.(\d*))?(ns|[uµμm]s|[smh])/y;
+const DURATION_PART = /(?=\.?\d)(\d{0,40})(?:\.(\d*))?(ns|[u\u00b5\u03bcm]s|[smh])/y;
 
 /** Go's syntax, such as `-1h30m` or `1.5s`. Undefined for anything else, and for more than 292 years. */
 function readDuration(text: string): Duration | undefined {
@@ -85,7 +85,7 @@ function zoneOffset(zone: string, time: Timestamp, budget: Budget): number {
         .format(time.seconds * 1000)
         .split('GMT')[1] || '0:0';
   }
-  const [, sign, hours, minutes, seconds = 0] = /^([+−-]?)(\d{1,6}):(\d{1,6})(?::(\d\d))?$/.exec(offset) ?? [];
+  const [, sign, hours, minutes, seconds = 0] = /^([+\u2212-]?)(\d{1,6}):(\d{1,6})(?::(\d\d))?$/.exec(offset) ?? [];
   if (sign === undefined) throw new CelError('invalid time zone offset');
   return (sign === '' || sign === '+' ? 1 : -1) * (Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds));
 }

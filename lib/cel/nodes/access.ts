@@ -78,8 +78,9 @@ function compileChain(last: Select | Index, question: Question, compiler: Compil
 export const OPTIONAL_COST = 8;
 
 function compileStep(link: Select | Index, compiler: Compiler): Step {
-  const key = compiler.compile(link.kind === 'select' ? { kind: 'literal', value: link.field } : link.key);
-  const constant = compiler.constantOf(key);
+  const key = link.kind === 'select' ? (): string => link.field : compiler.compile(link.key);
+  const constant = link.kind === 'select' ? link.field : compiler.constantOf(key);
+  if (link.kind === 'select') compiler.weigh(1);
   if (typeof constant === 'string') compiler.checkMember(link.operand, constant);
   else compiler.weigh(2);
   return {

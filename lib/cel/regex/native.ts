@@ -10,6 +10,8 @@ const TOKEN = new RegExp(
   'gy',
 );
 
+const PLAIN_START = /^(?:[\w :/-](?![*+?{]))+/;
+
 const LONGEST_SOURCE = 200;
 const STEPS_PER_UNIT = 16;
 
@@ -29,6 +31,8 @@ export class NativePattern {
     private readonly regex: RegExp,
     private readonly choices: readonly Choice[],
     private readonly anchored: boolean,
+    /** The plain text that every match starts with. */
+    private readonly prefix: string,
   ) {}
 
   static tryCompile(source: string): NativePattern | undefined {
@@ -53,8 +57,11 @@ export class NativePattern {
         choices.push({ ways: (count + 1) / count, consumes: false });
       }
     }
+    const prefix = source.includes('|') ? '' : (PLAIN_START.exec(source)?.[0] ?? '');
     try {
-      return read === source.length ? new NativePattern(new RegExp(translated, 'gu'), choices, anchored) : undefined;
+      return read === source.length
+        ? new NativePattern(new RegExp(translated, 'gu'), choices, anchored, prefix)
+        : undefined;
     } catch {
       return undefined;
     }
@@ -63,6 +70,11 @@ export class NativePattern {
   /** Pays for the worst case on this text, unless that is more than a few units a character. */
   accepts(text: string, budget: Budget): boolean {
     const places = text.length + 1;
+    // With no such start in the text, every try ends within it.
+    if (!text.includes(this.prefix)) {
+      budget.chargeScan(64 + places * (2 + this.prefix.length));
+      return true;
+    }
     let paths = this.anchored ? 1 : places;
     let steps = places;
     for (const { ways, consumes } of this.choices) {

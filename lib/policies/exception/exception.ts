@@ -1,12 +1,12 @@
 import type { Exception } from '../../admission/policy.js';
 import { OPERATIONS } from '../../admission/request.js';
-import type { PolicyDocument, Surroundings } from '../document.js';
+import type { CompileContext, PolicyDocument } from '../document.js';
 import { scopeOf } from '../match/scope.js';
 import type { ExceptionSpec } from './spec.js';
 
-export function compileException(document: PolicyDocument<ExceptionSpec>, { schemas }: Surroundings): Exception {
+export function compileException(document: PolicyDocument<ExceptionSpec>, context: CompileContext): Exception {
   const { policies, reason, expires } = document.spec;
-  const scope = scopeOf(document, schemas, { reach: () => [{ subResource: '', operations: OPERATIONS }] });
+  const scope = scopeOf(document, context, { reach: () => [{ subResource: '', operations: OPERATIONS }] });
   return {
     name: document.name,
     policies,

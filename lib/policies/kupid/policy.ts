@@ -3,12 +3,12 @@ import type { Scope } from '../../admission/scope.js';
 import { fieldAt } from '../../json/value.js';
 import { labelsOf, requirementsOf, selects } from '../../kube/selector.js';
 import { annotatedClusterSelector } from '../cluster-annotation.js';
-import type { PolicyDocument, Surroundings } from '../document.js';
+import type { CompileContext, PolicyDocument } from '../document.js';
 import { compileSchedulingPolicy } from '../scheduling/policy.js';
 import type { KupidSpec } from './spec.js';
 
 /** Either of kupid's kinds is a SchedulingPolicy that keeps the pod's own values, and selects by the pod's labels. */
-export function compileKupidPolicy(document: PolicyDocument<KupidSpec>, surroundings: Surroundings): Policy[] {
+export function compileKupidPolicy(document: PolicyDocument<KupidSpec>, context: CompileContext): Policy[] {
   const { podSelector, namespaceSelector, ...criteria } = document.spec;
   const namespaced = document.kind === 'PodSchedulingPolicy';
   const match = {
@@ -20,7 +20,7 @@ export function compileKupidPolicy(document: PolicyDocument<KupidSpec>, surround
   const wanted = requirementsOf(podSelector);
   const objection: Scope['objection'] = ({ request: { info }, object }) =>
     selects(wanted, labelsOf(fieldAt(object, info.podTemplate ?? []))) ? undefined : 'its pod selector does not match';
-  return compileSchedulingPolicy({ ...document, spec: { ...criteria, match } }, surroundings).map((policy) => ({
+  return compileSchedulingPolicy({ ...document, spec: { ...criteria, match } }, context).map((policy) => ({
     ...policy,
     scope: { ...policy.scope, objection },
   }));

@@ -2,7 +2,7 @@ import type { Operation, Target } from '../../admission/request.js';
 import { namePatterns, namespaceSelectorOf, type ResourceRule, type Scope } from '../../admission/scope.js';
 import { requirementsOf } from '../../kube/selector.js';
 import { type KindInfo, qualifiedKind, type Schemas } from '../../schema/kind.js';
-import { compileAt, isManifestsOnly, type PolicyDocument } from '../document.js';
+import { type CompileContext, isManifestsOnly, type PolicyDocument } from '../document.js';
 import { hasPlural, kindsNamed, podKinds } from './kinds.js';
 import type { MatchSpec } from './spec.js';
 
@@ -18,7 +18,7 @@ export interface ScopeOptions {
 /** The scope of any of Usher's own kinds, from its `match`. */
 export function scopeOf(
   document: PolicyDocument<{ match: MatchSpec }>,
-  schemas: Schemas,
+  { schemas, compileAt }: CompileContext,
   { reach, podsOnly = false }: ScopeOptions,
 ): Scope {
   const { match } = document.spec;

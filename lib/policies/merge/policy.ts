@@ -3,11 +3,11 @@ import { field, fieldAt, isObject, withFieldAt } from '../../json/value.js';
 import { withStringDataFolded } from '../../kube/defaults/storage.js';
 import { overlay } from '../../merge/overlay.js';
 import { fieldType } from '../../schema/field-type.js';
-import type { PolicyDocument, Surroundings } from '../document.js';
+import type { CompileContext, PolicyDocument } from '../document.js';
 import { podTemplateOperations, type Reach, scopeOf } from '../match/scope.js';
 import type { MergeSpec } from './spec.js';
 
-export function compileMergePolicy(document: PolicyDocument<MergeSpec>, { schemas }: Surroundings): Policy[] {
+export function compileMergePolicy(document: PolicyDocument<MergeSpec>, context: CompileContext): Policy[] {
   const { patch, target = 'Object', onConflict = 'Keep', failurePolicy = 'Fail' } = document.spec;
   // The API server has moved `stringData` into `data` before it calls us, and there Keep must see it.
   const secretPatch = withStringDataFolded(patch);
@@ -27,7 +27,7 @@ export function compileMergePolicy(document: PolicyDocument<MergeSpec>, { schema
       kind: document.kind,
       action: 'Deny',
       failurePolicy,
-      scope: scopeOf(document, schemas, { reach, podsOnly: inTemplate }),
+      scope: scopeOf(document, context, { reach, podsOnly: inTemplate }),
       mutate({ request: { info } }, object) {
         const root = (inTemplate && info.podTemplate) || [];
         const part = fieldAt(object, root);

@@ -1,10 +1,10 @@
 import type { Subject } from '../../admission/subject.js';
-import type { Program } from '../../cel/compile.js';
 import { CelError } from '../../cel/errors.js';
+import type { Program } from '../../cel/program.js';
 import { typeName } from '../../cel/values.js';
 import { fieldAt, type JsonObject, withFieldAt } from '../../json/value.js';
 import { labelValueFault } from '../../kube/names.js';
-import { compileAt } from '../document.js';
+import type { ExpressionCompiler } from '../document.js';
 import { MAPS, type MapName } from './claim-record.js';
 import type { MetadataSpec } from './spec.js';
 
@@ -16,7 +16,7 @@ export interface Mark {
   readonly value?: string | Program;
 }
 
-export function compileMarks(spec: MetadataSpec): Mark[] {
+export function compileMarks(spec: MetadataSpec, compileAt: ExpressionCompiler): Mark[] {
   return MAPS.flatMap((map): Mark[] => [
     ...(['default', 'set'] as const).flatMap((verb) =>
       Object.entries(spec[map]?.[verb] ?? {}).map(([key, value]) => ({

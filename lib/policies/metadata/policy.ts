@@ -1,5 +1,5 @@
 import type { Policy } from '../../admission/policy.js';
-import type { PolicyDocument, Surroundings } from '../document.js';
+import type { CompileContext, PolicyDocument } from '../document.js';
 import { scopeOf } from '../match/scope.js';
 import type { Claimant } from './claims.js';
 import { applyMarks, compileMarks } from './marks.js';
@@ -7,16 +7,16 @@ import type { MetadataSpec } from './spec.js';
 
 export function compileMetadataPolicy(
   document: PolicyDocument<MetadataSpec>,
-  { schemas }: Surroundings,
+  context: CompileContext,
 ): (Policy | Claimant)[] {
   const { claim, failurePolicy = 'Fail' } = document.spec;
-  const marks = compileMarks(document.spec);
+  const marks = compileMarks(document.spec, context.compileAt);
   const policy: Policy = {
     name: document.name,
     kind: document.kind,
     action: 'Deny',
     failurePolicy,
-    scope: scopeOf(document, schemas, { reach: () => [{ subResource: '', operations: ['CREATE', 'UPDATE'] }] }),
+    scope: scopeOf(document, context, { reach: () => [{ subResource: '', operations: ['CREATE', 'UPDATE'] }] }),
     mutate: (subject, object) => applyMarks(marks, subject, object),
   };
   if (claim === undefined) return [policy];

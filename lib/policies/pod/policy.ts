@@ -1,11 +1,11 @@
 import type { Policy, Report } from '../../admission/policy.js';
 import { shownValues } from '../../admission/shown-values.js';
 import { DECLARATIONS, type Subject } from '../../admission/subject.js';
-import type { Program } from '../../cel/compile.js';
 import { CelError, type Failure } from '../../cel/errors.js';
+import type { Program } from '../../cel/program.js';
 import { type CelValue, typeName } from '../../cel/values.js';
 import { formatPath, type PathPattern, parsePathPattern } from '../../json/path.js';
-import { compileAt, type PolicyDocument, type Surroundings, withHint } from '../document.js';
+import { type CompileContext, type PolicyDocument, withHint } from '../document.js';
 import { type Reach, scopeOf } from '../match/scope.js';
 import { EACH, fitsThroughout, keyOf, type OnMisfit, type Place, pathTo, placesAt } from './places.js';
 import type { PodPolicySpec } from './spec.js';
@@ -27,13 +27,13 @@ const reach: Reach = ({ podTemplate }) => [
   ...(podTemplate?.length === 0 ? [{ subResource: 'ephemeralcontainers', operations: ['UPDATE'] as const }] : []),
 ];
 
-export function compilePodPolicy(document: PolicyDocument<PodPolicySpec>, { schemas }: Surroundings): Policy[] {
+export function compilePodPolicy(document: PolicyDocument<PodPolicySpec>, context: CompileContext): Policy[] {
   const { action = 'Deny', failurePolicy = 'Fail', message: hint } = document.spec;
   const checks = document.spec.checks.map(
     ({ podFields = [], containerFields = [], expression, message }, index): Check => ({
       podFields: podFields.map(parsePathPattern),
       containerFields: containerFields.map(parsePathPattern),
-      program: compileAt(['spec', 'checks', index, 'expression'], expression, IN_REACH),
+      program: context.compileAt(['spec', 'checks', index, 'expression'], expression, IN_REACH),
       message: withHint(message.trim(), hint),
     }),
   );
@@ -42,7 +42,7 @@ export function compilePodPolicy(document: PolicyDocument<PodPolicySpec>, { sche
     kind: document.kind,
     action,
     failurePolicy,
-    scope: scopeOf(document, schemas, { podsOnly: true, reach }),
+    scope: scopeOf(document, context, { podsOnly: true, reach }),
     validate(subject, report) {
       if (runsSomethingNew(subject)) new Inspection(policy, subject, report).run(checks);
     },

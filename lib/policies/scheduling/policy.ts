@@ -4,7 +4,7 @@ import { leavesTemplateAlone } from '../../admission/restraint.js';
 import { formatPath, resolvePath } from '../../json/path.js';
 import { stringifyJson } from '../../json/text.js';
 import { field, fieldAt, isObject, type JsonObject, jsonEqual, objectAt, withFieldAt } from '../../json/value.js';
-import type { PolicyDocument, Surroundings } from '../document.js';
+import type { CompileContext, PolicyDocument } from '../document.js';
 import { podTemplateOperations, scopeOf } from '../match/scope.js';
 import { mergeCriteria } from './criteria.js';
 import { contradictions, keysNamed, REQUIRED_TERMS } from './node-terms.js';
@@ -12,7 +12,7 @@ import type { SchedulingSpec } from './spec.js';
 
 const NODE_CRITERIA = [REQUIRED_TERMS.slice(0, 2), ['nodeSelector'], ['nodeName']];
 
-export function compileSchedulingPolicy(document: PolicyDocument<SchedulingSpec>, { schemas }: Surroundings): Policy[] {
+export function compileSchedulingPolicy(document: PolicyDocument<SchedulingSpec>, compiling: CompileContext): Policy[] {
   const { match: _, onConflict = 'Keep', failurePolicy = 'Fail', ...fields } = document.spec;
   const criteria = fields as JsonObject;
   const ownKeys = new Set(keysNamed(criteria));
@@ -33,7 +33,7 @@ export function compileSchedulingPolicy(document: PolicyDocument<SchedulingSpec>
     kind: document.kind,
     action: 'Deny',
     failurePolicy,
-    scope: scopeOf(document, schemas, {
+    scope: scopeOf(document, compiling, {
       podsOnly: true,
       reach: (info) => [{ subResource: '', operations: podTemplateOperations(info) }],
     }),

@@ -7,7 +7,7 @@ import { withoutBookkeeping } from '../../kube/lifecycle.js';
 import { ANNOTATIONS } from '../../kube/selector.js';
 import { sameMeaning } from '../../merge/diff.js';
 import type { KindInfo } from '../../schema/kind.js';
-import { type PolicyDocument, type Surroundings, withHint } from '../document.js';
+import { type CompileContext, type PolicyDocument, withHint } from '../document.js';
 import { scopeOf } from '../match/scope.js';
 import { type Breach, judge } from './judge.js';
 import { constrains, type RuleNode, ruleTree } from './rule-tree.js';
@@ -23,7 +23,7 @@ const TOOL_ANNOTATIONS = [
   ),
 ];
 
-export function compileUpdatePolicy(document: PolicyDocument<UpdateSpec>, { schemas }: Surroundings): Policy[] {
+export function compileUpdatePolicy(document: PolicyDocument<UpdateSpec>, context: CompileContext): Policy[] {
   const { fields, action = 'Deny', failurePolicy = 'Fail', message, retryAfterSeconds } = document.spec;
   const rules = ruleTree(fields);
   const policy: Policy = {
@@ -31,7 +31,7 @@ export function compileUpdatePolicy(document: PolicyDocument<UpdateSpec>, { sche
     kind: document.kind,
     action,
     failurePolicy,
-    scope: scopeOf(document, schemas, {
+    scope: scopeOf(document, context, {
       reach: (info) => waysToBreak(rules, info).map((subResource) => ({ subResource, operations: ['UPDATE'] })),
     }),
     validate({ request, object }, report) {

@@ -1,7 +1,7 @@
 import type { Condition } from '../../admission/scope.js';
 import { DECLARATIONS } from '../../admission/subject.js';
-import type { Declarations, Program } from '../../cel/compile.js';
-import { compileAt } from '../document.js';
+import type { Declarations, Program } from '../../cel/program.js';
+import type { ExpressionCompiler } from '../document.js';
 import type { ValidatingSpec } from './spec.js';
 
 export interface Validation {
@@ -21,7 +21,7 @@ export interface Expressions {
   readonly annotations: readonly { key: string; program: Program }[];
 }
 
-export function compileExpressions(spec: ValidatingSpec): Expressions {
+export function compileExpressions(spec: ValidatingSpec, compileAt: ExpressionCompiler): Expressions {
   const { matchConditions = [], variables = [], validations = [], auditAnnotations = [] } = spec;
   const names = variables.map(({ name }) => name);
   const declared = (visible: readonly string[]): Declarations => ({

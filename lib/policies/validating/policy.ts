@@ -1,13 +1,13 @@
 import { asBoolean, falseCondition } from '../../admission/match.js';
 import type { Policy, Report } from '../../admission/policy.js';
 import type { Subject } from '../../admission/subject.js';
-import type { Program } from '../../cel/compile.js';
 import { CelError, UnknownError } from '../../cel/errors.js';
 import { LazyMap } from '../../cel/maps.js';
+import type { Program } from '../../cel/program.js';
 import type { CelValue } from '../../cel/values.js';
 import { LimitError, messageOf } from '../../json/input-error.js';
 import type { JsonObject } from '../../json/value.js';
-import type { PolicyDocument, Surroundings } from '../document.js';
+import type { CompileContext, PolicyDocument } from '../document.js';
 import { compileExpressions, type Expressions, type Validation } from './expressions.js';
 import { paramSource } from './params.js';
 import { bindingScope } from './scope.js';
@@ -20,16 +20,13 @@ const MAX_MESSAGE_EXPRESSION_LENGTH = 5 * 1024;
 const MAX_ANNOTATION_LENGTH = 10 * 1024;
 
 /** One policy for each binding, all under the name of the ValidatingAdmissionPolicy. */
-export function compileValidatingPolicy(
-  document: PolicyDocument<ValidatingSpec>,
-  surroundings: Surroundings,
-): Policy[] {
-  const expressions = compileExpressions(document.spec);
-  const bindings = surroundings.documents<BindingSpec>('ValidatingAdmissionPolicyBinding');
+export function compileValidatingPolicy(document: PolicyDocument<ValidatingSpec>, context: CompileContext): Policy[] {
+  const expressions = compileExpressions(document.spec, context.compileAt);
+  const bindings = context.documents<BindingSpec>('ValidatingAdmissionPolicyBinding');
   return bindings
     .filter(({ spec }) => spec.policyName === document.name)
     .map((binding) => {
-      const paramsOf = paramSource(document.spec.paramKind, binding.spec.paramRef, surroundings);
+      const paramsOf = paramSource(document.spec.paramKind, binding.spec.paramRef, context);
       const policy: Policy = {
         name: document.name,
         kind: document.kind,
