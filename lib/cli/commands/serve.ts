@@ -43,14 +43,17 @@ async function serve(
       `no Cluster or Client is loaded, so anyone who can reach ${host} could ask; add one with \`usher token\`, or pass --allow-anonymous`,
     );
   }
-  const writeLog = createLog(process.stdout);
   const metrics = await createMetrics(policies.digest);
+  const log = createLog((entries) => {
+    process.stdout.write(entries.map((entry) => `${JSON.stringify(entry)}\n`).join(''));
+    for (const entry of entries) metrics.record(entry);
+  });
   const app = createApp(policies, {
-    log(entry) {
-      writeLog(entry);
-      metrics.record(entry);
+    log: log.add,
+    metrics() {
+      log.flush();
+      return metrics.render();
     },
-    metrics: metrics.render,
   });
   const tls = tlsCert && tlsKey ? { cert: readText(tlsCert), key: readText(tlsKey) } : undefined;
   const server = await listen(app, { host, port, tls });

@@ -1,15 +1,24 @@
-import type { Writable } from 'node:stream';
 import type { LogEntry } from '../../http/log-entry.js';
 
-/** Writes one JSON line for each entry. The lines of one turn of the event loop share a system call. */
-export function createLog(stream: Writable): (entry: LogEntry) => void {
-  let pending = '';
+const FLUSH_AFTER_MS = 10;
+
+export interface Log {
+  add(entry: LogEntry): void;
+  flush(): void;
+}
+
+/** Gathers entries for a moment, so that many lines share one system call and none delays an answer. */
+export function createLog(write: (entries: LogEntry[]) => void): Log {
+  let pending: LogEntry[] = [];
   function flush(): void {
-    stream.write(pending);
-    pending = '';
+    const entries = pending;
+    pending = [];
+    if (entries.length > 0) write(entries);
   }
-  return (entry) => {
-    if (pending === '') setImmediate(flush);
-    pending += `${JSON.stringify(entry)}\n`;
+  return {
+    add(entry) {
+      if (pending.push(entry) === 1) setTimeout(flush, FLUSH_AFTER_MS);
+    },
+    flush,
   };
 }

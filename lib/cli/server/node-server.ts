@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
 import type { Hono } from 'hono';
 import { InputError, messageOf } from '../../json/input-error.js';
+import { inTurns } from './turns.js';
 
 /** The whole of a request must arrive in this time, so a slow sender cannot hold a connection. */
 export const REQUEST_TIMEOUT_MS = 10_000;
@@ -30,7 +31,7 @@ export interface Listening {
 }
 
 export async function listen(app: Hono, { host, port, tls }: Address): Promise<Listening> {
-  const server = serverFor(getRequestListener(app.fetch), tls);
+  const server = serverFor(inTurns(getRequestListener(app.fetch)), tls);
   // Also ends a connection whose peer has stopped reading.
   server.setTimeout(TIMEOUTS.keepAliveTimeout);
   await once(server.listen(port, host), 'listening');
