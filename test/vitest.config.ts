@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
+const scale = Number(process.env.FUZZ_SCALE ?? 1);
 const setupFiles = ['test/setup.ts'];
 
 export default defineConfig({
@@ -16,7 +17,7 @@ export default defineConfig({
           setupFiles,
           include: ['test/**/*.test.ts'],
           exclude: ['test/e2e/**'],
-          testTimeout: 60_000,
+          testTimeout: 60_000 * scale,
         },
       },
       {
@@ -26,7 +27,7 @@ export default defineConfig({
           setupFiles,
           include: ['test/e2e/**/*.test.ts'],
           fileParallelism: false,
-          testTimeout: 180_000,
+          testTimeout: 180_000 * scale,
           hookTimeout: 600_000,
         },
       },

@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono';
 import type { PolicySet } from '../admission/policy-set.js';
 import { stringifyJson } from '../json/text.js';
-import { authenticate, requireClient } from './auth.js';
+import { authenticator, requireClient } from './auth.js';
 import { readBody } from './body.js';
 import { batchRoute, checkRoute, mergeRoute } from './check-routes.js';
 import { type Call, type LogEntry, refusalEntry } from './log-entry.js';
@@ -25,6 +25,7 @@ type Handler = (context: Context) => Response | Promise<Response>;
 export function createApp(policies: PolicySet, { log, now = Date.now, metrics }: AppOptions = {}): Hono {
   const { digest } = policies;
   const app = new Hono();
+  const authenticate = authenticator(policies);
   const respond = (body: string, type = 'application/json'): Response =>
     new Response(body, { headers: { 'content-type': type, [DIGEST_HEADER]: digest } });
 
@@ -37,7 +38,7 @@ export function createApp(policies: PolicySet, { log, now = Date.now, metrics }:
     return async (context) => {
       const call: Call = { route, now: now(), started: performance.now(), digest, caller: undefined };
       try {
-        call.caller = authenticate(policies, context, call.now);
+        call.caller = authenticate(context, call.now);
         if (!openToClusters) requireClient(call.caller);
         return await answer(context, call);
       } catch (error) {

@@ -6,17 +6,28 @@ import { Problem } from './problem.js';
 const MAX_TOKEN_LENGTH = 1024;
 const BEARER = /^bearer +(\S+)$/i;
 
-/** Who is calling. Undefined when no identities are loaded, so that anyone may. */
-export function authenticate(policies: PolicySet, context: Context, now: number): Credential | undefined {
-  if (policies.anonymous) return undefined;
-  const token = context.req.param('token') ?? BEARER.exec(context.req.header('authorization') ?? '')?.[1];
-  if (token === undefined)
-    throw unauthorized('send a token as "Authorization: Bearer TOKEN", or put /t/TOKEN before the path');
-  // The look-up is by hash, so its timing tells nothing of any token.
-  const credential = token.length > MAX_TOKEN_LENGTH ? undefined : policies.credentials.get(sha256Hex(token));
-  if (credential === undefined) throw unauthorized('the token is not known');
-  if (now >= credential.lapsesAt) throw unauthorized('the token has expired');
-  return credential;
+/** Tells who is calling. Undefined when no identities are loaded, so that anyone may. */
+export type Authenticator = (context: Context, now: number) => Credential | undefined;
+
+export function authenticator({ anonymous, credentials }: PolicySet): Authenticator {
+  // Hashing costs a tenth of a request. Only good tokens are kept, so there are never more than the policies hold.
+  const known = new Map<string, Credential>();
+  function credentialOf(token: string): Credential {
+    const credential = token.length > MAX_TOKEN_LENGTH ? undefined : credentials.get(sha256Hex(token));
+    if (credential === undefined) throw unauthorized('the token is not known');
+    known.set(token, credential);
+    return credential;
+  }
+  return (context, now) => {
+    if (anonymous) return undefined;
+    const token = context.req.param('token') ?? BEARER.exec(context.req.header('authorization') ?? '')?.[1];
+    if (token === undefined) {
+      throw unauthorized('send a token as "Authorization: Bearer TOKEN", or put /t/TOKEN before the path');
+    }
+    const credential = known.get(token) ?? credentialOf(token);
+    if (now >= credential.lapsesAt) throw unauthorized('the token has expired');
+    return credential;
+  };
 }
 
 /** The API server shows a cluster's token to any user whose write times out, so it opens as little as it can. */

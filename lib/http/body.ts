@@ -2,7 +2,7 @@ import type { Context } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { Problem } from './problem.js';
 
-export const MAX_BODY_BYTES = 16 * 1024 * 1024;
+const MAX_BODY_BYTES = 16 * 1024 * 1024;
 
 function tooLarge(): never {
   throw new Problem(413, `the body is larger than the limit of ${MAX_BODY_BYTES} bytes (16 MB)`);

@@ -1,15 +1,14 @@
 import { LimitError } from '../json/input-error.js';
 import { MAX_PATCH_OPERATIONS } from '../json/patch.js';
-import { field, isObject, type Json, type JsonObject, listAt, withFieldAt } from '../json/value.js';
+import { field, isObject, type Json, type JsonObject, jsonEqual, listAt, withFieldAt } from '../json/value.js';
 import { type FieldType, fieldType, itemType } from '../schema/field-type.js';
 import { clashingKeys } from './alternatives.js';
 import { isUnset, sameMeaning } from './diff.js';
 import { joinArguments, joinItems } from './join.js';
+import { isDirective, isReplaceMarker, listKeys, wildcardKey, withoutDisplaced } from './overlay-syntax.js';
 import { keyOrDefault } from './pairing.js';
 
 export type OnConflict = 'Keep' | 'Replace';
-
-export const DELETE_FROM_LIST = '$deleteFromPrimitiveList/';
 
 /**
  * Lays a policy's patch over an object. Unlike kubectl's merge, it never loses or reorders what the patch does not
@@ -41,18 +40,11 @@ function overlayObject(
   const ruledOut = mode === 'Keep' ? clashingKeys(start, patch, type)?.inPatch : undefined;
   for (const [key, value] of Object.entries(patch)) {
     if (isDirective(key) || ruledOut?.includes(key)) continue;
-    // A command, with the arguments that go with it, is one value: joining two would run neither.
-    const ofCommand = key === 'command' || (key === 'args' && Array.isArray(patch.command));
-    const own = field(start, key === 'args' && mode === 'Keep' ? 'command' : key) ?? field(start, key);
-    const whole = ofCommand && Array.isArray(value) && Array.isArray(own) && own.length > 0;
-    if (whole && mode === 'Keep') continue;
-    const joinsArgs = key === 'args' && Array.isArray(value) && !whole && !value.some(isReplaceMarker);
-    if (joinsArgs && Array.isArray(field(result, key))) {
-      result = withFieldAt(result, [key], joinArguments(listAt(result, [key]), value));
-      continue;
-    }
-    const wanted = whole ? [{ $patch: 'replace' }, ...value] : value;
-    result = withFieldAt(result, [key], overlayValue(field(result, key), wanted, fieldType(type, key), mode));
+    const isCommandLine = (key === 'command' || key === 'args') && Array.isArray(value) && !value.some(isReplaceMarker);
+    const merged = isCommandLine
+      ? overlayCommandLine(start, patch, key, mode)
+      : overlayValue(field(result, key), value, fieldType(type, key), mode);
+    result = withFieldAt(result, [key], merged);
   }
   if (isObject(current)) return result !== start && sameMeaning(start, result, type) ? start : result;
   // `emptyDir: {}` is worth writing. A parent whose children all came to nothing is not.
@@ -60,28 +52,12 @@ function overlayObject(
   return result !== start || asksForEmpty ? result : current;
 }
 
-export function isDirective(key: string): boolean {
-  return key === '$patch' || key === '$retainKeys' || key.startsWith(DELETE_FROM_LIST);
-}
-
-/** Clears what the patch's directives, or its choice among alternatives, push out. */
-function withoutDisplaced(target: JsonObject, patch: JsonObject, type: FieldType): JsonObject {
-  const retained = field(patch, '$retainKeys');
-  const displaced =
-    field(patch, '$patch') === 'replace'
-      ? Object.keys(target)
-      : Array.isArray(retained)
-        ? Object.keys(target).filter((key) => !retained.includes(key))
-        : (clashingKeys(target, patch, type)?.inTarget ?? []);
-  const gone = new Set(displaced);
-  let result = gone.size === 0 ? target : Object.fromEntries(Object.entries(target).filter(([key]) => !gone.has(key)));
-  for (const directive of Object.keys(patch).filter((key) => key.startsWith(DELETE_FROM_LIST))) {
-    const key = directive.slice(DELETE_FROM_LIST.length);
-    const items = listAt(result, [key]);
-    const kept = items.filter((item) => !listAt(patch, [directive]).includes(item));
-    if (kept.length < items.length) result = withFieldAt(result, [key], kept);
-  }
-  return result;
+/** A command, with the arguments that go with it, is one value: joining two would run neither. Arguments alone are joined. */
+function overlayCommandLine(target: JsonObject, patch: JsonObject, key: string, mode: OnConflict): Json | undefined {
+  const [own, wanted] = [listAt(target, [key]), listAt(patch, [key])];
+  let result = mode === 'Replace' || own.length + listAt(target, ['command']).length === 0 ? wanted : own;
+  if (!Array.isArray(patch.command)) result = joinArguments(own, wanted);
+  return jsonEqual(own, result) ? field(target, key) : result;
 }
 
 function overlayList(current: Json | undefined, patch: Json[], type: FieldType, mode: OnConflict): Json | undefined {
@@ -102,31 +78,6 @@ function overlayList(current: Json | undefined, patch: Json[], type: FieldType, 
         );
   const unchanged = result.length === start.length && result.every((item, index) => item === start[index]);
   return unchanged || (replaces && sameMeaning(start, result, type)) ? current : result;
-}
-
-export function isReplaceMarker(item: Json): boolean {
-  return isObject(item) && field(item, '$patch') === 'replace' && Object.keys(item).length === 1;
-}
-
-/** Built-in lists that OpenAPI calls atomic, although a name may not come twice. */
-const UNIQUE_BY_NAME = ['Sysctl', 'PodDNSConfigOption'];
-
-/** Where the schema gives no key, items that all have a name are keyed by it. */
-export function listKeys(type: FieldType, patch: readonly Json[]): readonly string[] {
-  if (type.kind === 'list' && type.keys.length > 0) return type.keys;
-  const items = itemType(type);
-  const builtInName = items.kind === 'struct' ? items.name : undefined;
-  const specific = patch.filter((item) => field(item, 'name') !== '*' && !isReplaceMarker(item));
-  const allHave = (key: string): boolean =>
-    specific.length > 0 && specific.every((item) => keyOrDefault(item, key) !== undefined);
-  if (allHave('metadata.name')) return ['metadata.name'];
-  const named = allHave('name') && (builtInName === undefined || UNIQUE_BY_NAME.includes(builtInName));
-  return named || patch.some((item) => field(item, 'name') === '*') ? ['name'] : [];
-}
-
-/** The key that holds `"*"`, if this item of a patch stands for every item. */
-export function wildcardKey(item: Json, keys: readonly string[]): string | undefined {
-  return ['name', ...keys].find((key) => keyOrDefault(item, key) === '*');
 }
 
 function overlayKeyed(list: Json[], patch: Json[], keys: readonly string[], type: FieldType, mode: OnConflict): Json[] {
@@ -162,8 +113,9 @@ function overlayKeyed(list: Json[], patch: Json[], keys: readonly string[], type
     }
     if (result === item || sameMeaning(item, result, type)) return [item];
     // The patch would be refused in the end, and making it first could take all our memory.
-    if (++changed > MAX_PATCH_OPERATIONS)
+    if (++changed > MAX_PATCH_OPERATIONS) {
       throw new LimitError(`the patch is past the limit of ${MAX_PATCH_OPERATIONS} operations`);
+    }
     return [result];
   });
 }

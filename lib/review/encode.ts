@@ -5,8 +5,8 @@ import { sha256Hex } from '../json/digest.js';
 import { REVIEW_API_VERSION } from './decode.js';
 
 /** Once the warnings of a request pass this in all, the API server cuts each to 256 characters and drops the rest. */
-export const MAX_WARNINGS_LENGTH = 4096;
-export const MAX_CUT_WARNING_LENGTH = 256;
+const MAX_WARNINGS_LENGTH = 4096;
+const MAX_CUT_WARNING_LENGTH = 256;
 
 const CODES = new Map([
   ['Unauthorized', 401],

@@ -4,7 +4,7 @@ import { stringifyJson } from '../json/text.js';
 import type { JsonObject } from '../json/value.js';
 
 /** etcd stores 1.5 MB, so no larger patch could end in a stored object. */
-export const MAX_PATCH_LENGTH = 2 * 1024 * 1024;
+const MAX_PATCH_LENGTH = 2 * 1024 * 1024;
 
 /** The one patch of a request. One that is past a limit is a denial instead, and undefined. */
 export function finalPatch(

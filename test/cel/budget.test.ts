@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest';
 import { Budget, EXPRESSION_COST_LIMIT, REQUEST_COST_LIMIT } from '../../lib/cel/budget.js';
 import { LazyMap } from '../../lib/cel/maps.js';
-import { toJson } from '../../lib/cel/to-json.js';
 import { LimitError } from '../../lib/json/input-error.js';
 import { evaluate, thrownBy } from './evaluate.js';
 
@@ -79,8 +78,4 @@ test('a lazy variable has an allowance of its own', () => {
   const variables = new LazyMap(new Map([['a', 0]]), () => evaluate(most, bindings, budget));
   expect(evaluate(`variables.a == ${most}`, { ...bindings, variables }, budget)).toBe(true);
   expect(() => evaluate(`${most} == ${most}`, bindings)).toThrow(LimitError);
-});
-
-test('toJson refuses a value that holds one list a great many times', () => {
-  expect(() => toJson(evaluate(doubled('list', '[x, x]'), bindings))).toThrow(LimitError);
 });

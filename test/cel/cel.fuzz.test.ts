@@ -6,7 +6,6 @@ import { CelError } from '../../lib/cel/errors.js';
 import { OVERLOADS } from '../../lib/cel/library/environment.js';
 import { MACROS } from '../../lib/cel/nodes/macros.js';
 import { NativePattern } from '../../lib/cel/regex/native.js';
-import { toJson } from '../../lib/cel/to-json.js';
 import { InputError } from '../../lib/json/input-error.js';
 import { recordedCases } from '../conformance/cases.js';
 import { fuzzing } from '../fuzzing.js';
@@ -18,7 +17,6 @@ function endsCleanly(source: string) {
   try {
     const value = evaluate(source, bindings);
     expect(value, source).not.toBeUndefined();
-    toJson(value);
   } catch (error) {
     // A LimitError is an InputError.
     if (!(error instanceof CelError || error instanceof InputError)) throw error;

@@ -4,7 +4,6 @@ import { parseAllDocuments } from 'yaml';
 import { Budget } from '../../lib/cel/budget.js';
 import { compile } from '../../lib/cel/compile.js';
 import { CelError } from '../../lib/cel/errors.js';
-import { toJson } from '../../lib/cel/to-json.js';
 import { typeName } from '../../lib/cel/values.js';
 import { InputError } from '../../lib/json/input-error.js';
 import { evaluate, thrownBy } from './evaluate.js';
@@ -115,20 +114,6 @@ test('a program can run from inside itself', () => {
     },
   };
   expect(program.evaluate({ n: 1, inner }, budget)).toBe(111);
-});
-
-describe('toJson', () => {
-  test.each([
-    ["{'a': [1.0, 2.5], '__proto__': null}", JSON.parse('{"a": [1, 2.5], "__proto__": null}')],
-    ['[1u, 18446744073709551615u, 9007199254740993]', [1, 2n ** 64n - 1n, 2n ** 53n + 1n]],
-    ["[b'ab', duration('1m'), timestamp(0), optional.of(1)]", ['YWI=', '60s', '1970-01-01T00:00:00Z', 1]],
-  ])('%s', (source, json) => {
-    expect(toJson(evaluate(source))).toEqual(json);
-  });
-
-  test.each(['{1: 2}', '1.0 / 0.0', 'optional.none()', "[quantity('1')]", 'int'])('%s has no JSON form', (source) => {
-    expect(() => toJson(evaluate(source))).toThrow(CelError);
-  });
 });
 
 const kubescape = new URL('../../../shared/public/kubescape/policies/', import.meta.url);

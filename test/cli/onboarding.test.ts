@@ -10,7 +10,7 @@ describe('usher token', () => {
   test('prints the document, and apart from it the token whose hash it holds', async () => {
     const { stdout, stderr } = await usher(['token', 'prod', '--label', 'on=yes', '--expires', '2030-01-01']);
     const token = stderr.trim().split('\n').at(-1);
-    expect(token).toMatch(/^usher_[0-9a-f]{64}$/);
+    expect(token).toMatch(/^usher_[\w-]{43}$/);
     expect(parseManifests(stdout)).toEqual([
       document(
         'Cluster',

@@ -1,18 +1,16 @@
-import { chmodSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { deployment, usherIn, yaml } from '../cli/checking.js';
-import { CHECKOUT, CLI, folderWith } from '../usher.js';
+import { examplesIn, projectWith } from '../docs/examples.js';
+import { folderWith } from '../usher.js';
 import { commitAll, git } from './git.js';
 import { helmBin } from './helm.js';
 import { run } from './processes.js';
 
-const page = readFileSync(join(CHECKOUT, 'docs/ci.md'), 'utf8');
-const blocks = [...page.matchAll(/^```(\w+)\n(.*?)^```$/gms)].map(([, language, text]) => ({ language, text }));
+const { page, blocks, files } = examplesIn('docs/ci.md');
 const inLanguage = (wanted) => blocks.filter(({ language }) => language === wanted).map(({ text }) => text);
-/** Each YAML example starts with its file name. */
-const files = Object.fromEntries(inLanguage('yaml').map((text) => [/^# (\S+)\n/.exec(text)[1], text]));
 
 test('every example and every option of check is covered', async () => {
   expect(new Set(blocks.map(({ language }) => language))).toEqual(new Set(['console', 'yaml']));
@@ -41,7 +39,8 @@ const JOBS = {
 
 /** A repository as it is after `npm ci`. */
 async function repository() {
-  const folder = folderWith({
+  const folder = projectWith({
+    '.gitignore': 'node_modules\n',
     'package.json': {},
     'k8s/web.yaml': yaml(deployment()),
     'chart/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
@@ -49,10 +48,6 @@ async function repository() {
   });
   await usherIn(folder, 'init');
   commitAll(folder);
-  mkdirSync(join(folder, 'node_modules/.bin'), { recursive: true });
-  symlinkSync(CHECKOUT, join(folder, 'node_modules/kube-usher'));
-  symlinkSync(CLI, join(folder, 'node_modules/.bin/usher'));
-  chmodSync(CLI, 0o755);
   return folder;
 }
 

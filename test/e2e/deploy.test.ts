@@ -71,7 +71,7 @@ async function deployedFunction(region) {
 
 const createPod = (image, namespace = 'default') =>
   cluster.api('POST', `/api/v1/namespaces/${namespace}/pods?dryRun=All`, pod(image));
-const tokenIn = ({ stderr }) => /^usher_\w+$/m.exec(stderr)[0];
+const tokenIn = ({ stderr }) => /^usher_\S+$/m.exec(stderr)[0];
 
 test('three commands lead from a folder of policies to a cluster that enforces them', async () => {
   await follow('cp -r');

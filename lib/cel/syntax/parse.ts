@@ -7,8 +7,8 @@ import { OPTIONAL_MARK, type Respelled, respell, revealed } from './respell.js';
 import type { Expr, Item } from './tree.js';
 
 // The API server's own limits.
-export const MAX_EXPRESSION_LENGTH = 100_000;
-export const MAX_EXPRESSION_DEPTH = 250;
+const MAX_EXPRESSION_LENGTH = 100_000;
+const MAX_EXPRESSION_DEPTH = 250;
 
 let parser: Environment | undefined;
 

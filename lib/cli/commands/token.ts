@@ -30,7 +30,8 @@ function addLabel(text: string, earlier: [string, string][] = []): [string, stri
 }
 
 function makeToken(name: string, { client, label, expires }: TokenOptions): void {
-  const token = `usher_${randomBytes(32).toString('hex')}`;
+  // Cloudflare hides a part of a URL that looks like base64 from its logs. The prefix lets a scanner find a leaked one.
+  const token = `usher_${randomBytes(32).toString('base64url')}`;
   const document = {
     apiVersion: 'usher/v1',
     kind: client ? 'Client' : 'Cluster',

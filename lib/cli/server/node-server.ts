@@ -8,7 +8,7 @@ import { InputError, messageOf } from '../../json/input-error.js';
 import { inTurns } from './turns.js';
 
 /** The whole of a request must arrive in this time, so a slow sender cannot hold a connection. */
-export const REQUEST_TIMEOUT_MS = 10_000;
+const REQUEST_TIMEOUT_MS = 10_000;
 
 const TIMEOUTS = {
   requestTimeout: REQUEST_TIMEOUT_MS,

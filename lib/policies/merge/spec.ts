@@ -3,7 +3,7 @@ import { FieldError } from '../../json/input-error.js';
 import { keyText, type Path } from '../../json/path.js';
 import { field, fieldAt, isObject, type Json, type JsonObject, objectAt } from '../../json/value.js';
 import { annotationKeyFault, labelKeyFault, labelValueFault } from '../../kube/names.js';
-import { isDirective, listKeys } from '../../merge/overlay.js';
+import { isDirective, listKeys } from '../../merge/overlay-syntax.js';
 import { builtInType } from '../../schema/built-in.js';
 import { type FieldType, fieldType, itemType, UNKNOWN } from '../../schema/field-type.js';
 import type { KindInfo, Schemas } from '../../schema/kind.js';

@@ -29,7 +29,7 @@ const JOINED_LISTS = [
 const SPREAD = 'topologySpreadConstraints';
 export const SPREAD_KEYS = ['topologyKey', 'whenUnsatisfiable'];
 
-export function podSpecType(path: readonly string[]): FieldType {
+function podSpecType(path: readonly string[]): FieldType {
   return path.reduce(fieldType, builtInType('PodSpec') ?? UNKNOWN);
 }
 

@@ -1,7 +1,13 @@
 import { canonicalJson } from '../../json/digest.js';
 import { LimitError } from '../../json/input-error.js';
 import { field, fieldAt, isObject, type Json, type JsonObject, listAt, objectAt, stringAt } from '../../json/value.js';
-import { constraintsByKey, implies, impossibleKeys, type NodeRequirement, unconstrained } from './node-constraint.js';
+import {
+  constraintsByKey,
+  implies,
+  impossibleKeys,
+  type NodeRequirement,
+  unconstrained,
+} from '../../kube/label-constraint.js';
 
 export const MAX_NODE_TERMS = 256;
 

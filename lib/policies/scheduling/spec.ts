@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { FieldError } from '../../json/input-error.js';
 import { stringifyJson } from '../../json/text.js';
 import { field, type JsonObject, listAt } from '../../json/value.js';
+import { NODE_OPERATORS } from '../../kube/label-constraint.js';
 import { isDnsSubdomain } from '../../kube/names.js';
 import { UNKNOWN } from '../../schema/field-type.js';
 import {
@@ -20,7 +21,6 @@ import {
 import { podKinds } from '../match/kinds.js';
 import { checkHasPodTemplate, matchSchema } from '../match/spec.js';
 import { SPREAD_KEYS, singleValues } from './criteria.js';
-import { NODE_OPERATORS } from './node-constraint.js';
 import { MAX_NODE_TERMS } from './node-terms.js';
 
 // These follow the API server's validation: criteria that it refuses would block every pod that the policy matches.

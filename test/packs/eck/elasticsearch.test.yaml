@@ -14,11 +14,17 @@ spec:
               name: hot
               count: 3
               volumeClaimTemplates:
-                - &data { metadata: { name: data }, spec: { storageClassName: fast, resources: { requests: { storage: 1Ti } } } }
+                - &data {
+                    metadata: { name: data },
+                    spec: { storageClassName: fast, resources: { requests: { storage: 1Ti } } },
+                  }
             - &warm
               name: warm
               volumeClaimTemplates:
-                - { metadata: { name: data }, spec: { storageClassName: fast, resources: { requests: { storage: 4Ti } } } }
+                - {
+                    metadata: { name: data },
+                    spec: { storageClassName: fast, resources: { requests: { storage: 4Ti } } },
+                  }
       expect: &passes { allowed: true, findings: [] }
     - name: storage may grow
       oldObject: *base
@@ -28,7 +34,10 @@ spec:
           nodeSets:
             - name: hot
               volumeClaimTemplates:
-                - { metadata: { name: data }, spec: { storageClassName: fast, resources: { requests: { storage: 2Ti } } } }
+                - {
+                    metadata: { name: data },
+                    spec: { storageClassName: fast, resources: { requests: { storage: 2Ti } } },
+                  }
             - *warm
       expect: *passes
     - name: 1024Gi for 1Ti is no change
@@ -39,7 +48,10 @@ spec:
           nodeSets:
             - name: hot
               volumeClaimTemplates:
-                - { metadata: { name: data }, spec: { storageClassName: fast, resources: { requests: { storage: 1024Gi } } } }
+                - {
+                    metadata: { name: data },
+                    spec: { storageClassName: fast, resources: { requests: { storage: 1024Gi } } },
+                  }
             - *warm
       expect: *passes
     - name: nor is its number of bytes
@@ -50,7 +62,10 @@ spec:
           nodeSets:
             - name: hot
               volumeClaimTemplates:
-                - { metadata: { name: data }, spec: { storageClassName: fast, resources: { requests: { storage: 1099511627776 } } } }
+                - {
+                    metadata: { name: data },
+                    spec: { storageClassName: fast, resources: { requests: { storage: 1099511627776 } } },
+                  }
             - *warm
       expect: *passes
     - name: storage may not shrink
@@ -61,7 +76,10 @@ spec:
           nodeSets:
             - name: hot
               volumeClaimTemplates:
-                - { metadata: { name: data }, spec: { storageClassName: fast, resources: { requests: { storage: 512Gi } } } }
+                - {
+                    metadata: { name: data },
+                    spec: { storageClassName: fast, resources: { requests: { storage: 512Gi } } },
+                  }
             - *warm
       expect:
         allowed: false
@@ -77,7 +95,10 @@ spec:
           nodeSets:
             - name: hot
               volumeClaimTemplates:
-                - { metadata: { name: data }, spec: { storageClassName: fast, resources: { requests: { storage: 1T } } } }
+                - {
+                    metadata: { name: data },
+                    spec: { storageClassName: fast, resources: { requests: { storage: 1T } } },
+                  }
             - *warm
       expect:
         allowed: false
@@ -92,7 +113,10 @@ spec:
           nodeSets:
             - name: hot
               volumeClaimTemplates:
-                - { metadata: { name: data }, spec: { storageClassName: slow, resources: { requests: { storage: 1Ti } } } }
+                - {
+                    metadata: { name: data },
+                    spec: { storageClassName: slow, resources: { requests: { storage: 1Ti } } },
+                  }
             - *warm
       expect:
         allowed: false
@@ -108,7 +132,10 @@ spec:
             - name: hot
               volumeClaimTemplates:
                 - *data
-                - { metadata: { name: logs }, spec: { storageClassName: fast, resources: { requests: { storage: 1Ti } } } }
+                - {
+                    metadata: { name: logs },
+                    spec: { storageClassName: fast, resources: { requests: { storage: 1Ti } } },
+                  }
             - *warm
       expect:
         allowed: false
@@ -148,7 +175,10 @@ spec:
             - *warm
             - name: cold
               volumeClaimTemplates:
-                - { metadata: { name: data }, spec: { storageClassName: fast, resources: { requests: { storage: 1Gi } } } }
+                - {
+                    metadata: { name: data },
+                    spec: { storageClassName: fast, resources: { requests: { storage: 1Gi } } },
+                  }
       expect: *passes
     - name: a node set may go
       oldObject: *base
@@ -166,7 +196,10 @@ spec:
           nodeSets:
             - name: hot-2
               volumeClaimTemplates:
-                - { metadata: { name: data }, spec: { storageClassName: fast, resources: { requests: { storage: 1Gi } } } }
+                - {
+                    metadata: { name: data },
+                    spec: { storageClassName: fast, resources: { requests: { storage: 1Gi } } },
+                  }
             - *warm
       expect: *passes
     - name: a node set may scale
@@ -186,10 +219,16 @@ spec:
           nodeSets:
             - name: warm
               volumeClaimTemplates:
-                - { metadata: { name: data }, spec: { storageClassName: fast, resources: { requests: { storage: 1Gi } } } }
+                - {
+                    metadata: { name: data },
+                    spec: { storageClassName: fast, resources: { requests: { storage: 1Gi } } },
+                  }
             - name: hot
               volumeClaimTemplates:
-                - { metadata: { name: data }, spec: { storageClassName: fast, resources: { requests: { storage: 1Gi } } } }
+                - {
+                    metadata: { name: data },
+                    spec: { storageClassName: fast, resources: { requests: { storage: 1Gi } } },
+                  }
       expect:
         allowed: false
         findings:

@@ -25,10 +25,10 @@ spec:
         findings: [{ policy: kubekey-pipeline, message: clear status.piplineInfo.status }]
     - name: clearing the status in the same write is no way round
       oldObject: *running
-      object: { <<: *upgraded, status: { piplineInfo: { status: '' } } }
+      object: { <<: *upgraded, status: { piplineInfo: { status: "" } } }
       expect: *waits
     - name: a cleared status lets it through
-      oldObject: { <<: *idle, status: { piplineInfo: { status: '' } } }
+      oldObject: { <<: *idle, status: { piplineInfo: { status: "" } } }
       object: *upgraded
       expect: *passes
     - name: so does a status with no pipeline
@@ -45,5 +45,5 @@ spec:
       expect: *passes
     - name: the status may change while a pipeline runs
       oldObject: *running
-      object: { <<: *idle, status: { piplineInfo: { status: '' } } }
+      object: { <<: *idle, status: { piplineInfo: { status: "" } } }
       expect: *passes
