@@ -28,9 +28,19 @@ Resources:
     Type: AWS::CloudWatch::Alarm
     Properties:
       <<: *alarm
-      AlarmDescription: Usher answered 500. Its log line says where the error came from.
+      AlarmDescription: Usher met an error of its own. Its log line says where the error came from.
       Namespace: Usher
       Dimensions: [{ Name: function, Value: !Ref AdmissionLambdaFunction }, { Name: verdict, Value: error }]
+      MetricName: durationMs
+      Statistic: SampleCount
+
+  ExpiredTokenAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      <<: *alarm
+      AlarmDescription: A cluster or client is locked out by an expired token. The log line names it.
+      Namespace: Usher
+      Dimensions: [{ Name: function, Value: !Ref AdmissionLambdaFunction }, { Name: verdict, Value: expired }]
       MetricName: durationMs
       Statistic: SampleCount
 
@@ -62,7 +72,7 @@ Resources:
           {"type": "metric", "width": 12, "height": 6, "properties": {
             "title": "Verdicts", "region": "${AWS::Region}", "stat": "SampleCount", "period": 60, "metrics": [
               ["Usher", "durationMs", "function", "${AdmissionLambdaFunction}", "verdict", "allowed"],
-              ["...", "denied"], ["...", "refused"], ["...", "error"]]}},
+              ["...", "denied"], ["...", "refused"], ["...", "expired"], ["...", "error"]]}},
           {"type": "metric", "width": 12, "height": 6, "properties": {
             "title": "Milliseconds a call", "region": "${AWS::Region}", "period": 60, "metrics": [
               ["AWS/Lambda", "Duration", "FunctionName", "${AdmissionLambdaFunction}", {"stat": "p50"}],

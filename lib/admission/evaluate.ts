@@ -41,6 +41,12 @@ export function evaluate(policies: PolicySet, request: Request, phase: Phase, ex
       }
     }
   }
+  if (request.selectorKey !== undefined && !policies.selectorKeys.has(request.selectorKey)) {
+    ledger.skipped.push({
+      policy: 'usher',
+      reason: 'no policy has the selector in this URL; apply `usher webhook-config` again',
+    });
+  }
   ledger.close();
 
   const explanations = explain

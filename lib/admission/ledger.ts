@@ -39,7 +39,12 @@ export class Ledger implements MutationContext {
     try {
       const reason = mismatch(policy.scope, subject);
       if (reason !== undefined || exception === undefined) {
-        this.#explain(policy, reason === undefined ? 'matched' : 'unmatched', reason ?? 'everything it asks for holds');
+        if (this.explanations)
+          this.#explain(
+            policy,
+            reason === undefined ? 'matched' : 'unmatched',
+            reason ?? `everything it asks for holds${this.#lapsed(policy)}`,
+          );
         return reason === undefined ? 'applies' : 'does not apply';
       }
     } catch (error) {
@@ -121,6 +126,11 @@ export class Ledger implements MutationContext {
     const message = `more findings are left out, as an answer holds at most ${MAX_FINDINGS}`;
     const wait = this.findings.find((finding) => finding.action === 'Deny')?.retryAfterSeconds;
     this.findings.push({ policy: 'usher', action, message, ...(wait !== undefined && { retryAfterSeconds: wait }) });
+  }
+
+  #lapsed({ name }: Policy): string {
+    const lapsed = this.#policies.exceptionsTo(name).find(({ lapsesAt }) => this.#request.now >= lapsesAt);
+    return lapsed ? `; exception ${lapsed.name} lapsed on ${lapsed.expires}` : '';
   }
 
   #spareIndex(): number {

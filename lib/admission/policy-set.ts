@@ -1,9 +1,10 @@
 import { compareText } from '../json/digest.js';
 import type { JsonObject } from '../json/value.js';
 import type { Schemas } from '../schema/kind.js';
+import { kubeSystemKey, leavesOut, namesKubeSystem } from './left-out.js';
 import type { Exception, Policy } from './policy.js';
 import type { Cluster, Target } from './request.js';
-import { ANY_NAMESPACE, kubeSystemKey, namesKubeSystem } from './scope.js';
+import { ANY_NAMESPACE } from './scope.js';
 
 /** Who holds a token. A client has no cluster of its own. */
 export interface Credential {
@@ -36,6 +37,8 @@ export interface PolicySet extends PolicySetParts {
   readonly listed: readonly Policy[];
   /** With no identities, anyone may ask. */
   readonly anonymous: boolean;
+  /** The keys that a webhook configuration for these policies may put in its URLs. */
+  readonly selectorKeys: ReadonlySet<string>;
   select(target: Target): Selection;
   exceptionsTo(policy: string): readonly Exception[];
 }
@@ -73,6 +76,9 @@ export function createPolicySet(parts: PolicySetParts): PolicySet {
     policies,
     listed: policies.flatMap((policy) => policy.members ?? policy),
     anonymous: parts.clusters.size + parts.clients.length === 0,
+    selectorKeys: new Set(
+      policies.flatMap(({ scope }) => [scope.namespaceSelector.key, kubeSystemKey(scope.namespaceSelector.key)]),
+    ),
     select,
     exceptionsTo: (policy) => (exceptions.size === 0 ? NO_EXCEPTIONS : (exceptions.get(policy) ?? NO_EXCEPTIONS)),
   };
@@ -86,11 +92,16 @@ function targetKey({ source, operation, kind, resource, subResource, selectorKey
 export function isAsked(policy: Policy, target: Target): boolean {
   const { scope, members = [policy] } = policy;
   if (scope.manifestsOnly && target.source === 'review') return false;
+  if (!scope.covers(target)) return false;
+  // A key says that the call comes from one entry of a configuration that we wrote.
+  const { selectorKey } = target;
+  if (selectorKey === undefined) return true;
   const { key } = scope.namespaceSelector;
-  const inThisEntry =
-    (target.selectorKey ?? key) === key ||
-    (target.selectorKey === kubeSystemKey(key) && members.some((member) => namesKubeSystem(member.scope)));
-  return inThisEntry && scope.covers(target);
+  const isItsEntry = (member: Policy): boolean =>
+    selectorKey === key || (selectorKey === kubeSystemKey(key) && namesKubeSystem(member.scope));
+  return (members.length > 0 ? members : [policy]).some(
+    (member) => isItsEntry(member) && !leavesOut(member.scope, target),
+  );
 }
 
 /** A cluster calls one webhook entry for each namespace selector, so the selector has to come first here too. */

@@ -56,22 +56,11 @@ export interface NamePatterns {
 export const ANY_NAMESPACE = 'any';
 
 export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
-export const KUBE_SYSTEM = 'kube-system';
 
-/** The key of the webhook entry that runs, in kube-system, only the policies that name it. */
-export function kubeSystemKey(key: string): string {
-  return `${key}.${KUBE_SYSTEM}`;
-}
-
-export function namesKubeSystem({ namespaces, namespaceSelector }: Scope): boolean {
-  const selected = namespaceSelector.requirements.some(
-    ({ key, operator, values }) => key === NAMESPACE_NAME_LABEL && operator === 'In' && values?.includes(KUBE_SYSTEM),
-  );
-  return selected || (namespaces?.patterns.includes(KUBE_SYSTEM) ?? false);
-}
-
-export function namespaceSelectorOf(requirements: readonly Requirement[]): NamespaceSelector {
-  const key = requirements.length === 0 ? ANY_NAMESPACE : sha256Hex(canonicalJson(requirements)).slice(0, 16);
+/** `apart` gives the policy a webhook entry other than that of the rest with this selector. */
+export function namespaceSelectorOf(requirements: readonly Requirement[], apart = ''): NamespaceSelector {
+  const isAny = requirements.length === 0 && apart === '';
+  const key = isAny ? ANY_NAMESPACE : sha256Hex(canonicalJson(requirements) + apart).slice(0, 16);
   return { requirements, key };
 }
 

@@ -7,6 +7,7 @@ const MAX_SHOWN_LENGTH = 2000;
 const MAX_DESCRIBED_LENGTH = 120;
 // Longer than any key that Kubernetes accepts for a label.
 const MAX_KEY_LENGTH = 320;
+const MAX_PATH_LENGTH = 1024;
 const PLAIN = /^[\w./:@%+-]+$/;
 
 interface Values {
@@ -22,15 +23,23 @@ function isSecret({ info }: Target, [first, second]: Path): boolean {
   return first !== 'type' && first !== 'immutable';
 }
 
-/** A key is as long as its writer likes, and every finding below it would repeat it. */
+/** A path is as long as its writer likes, and every finding would repeat it. Past the limit, its ancestor stands for it. */
 export function shownPath(path: Path): string {
   const cut = (text: string): string => (text.length > MAX_KEY_LENGTH ? `${text.slice(0, MAX_KEY_LENGTH)}...` : text);
-  return formatPath(
-    path.map((step) => {
-      if (typeof step === 'object') return { keys: step.keys.map(([key, value]) => [key, cut(value)]) };
-      return typeof step === 'string' ? cut(step) : step;
-    }),
-  );
+  const shown: Path[number][] = [];
+  let length = 0;
+  for (const step of path) {
+    const short: Path[number] =
+      typeof step === 'object'
+        ? { keys: step.keys.map(([key, value]) => [key, cut(value)]) }
+        : typeof step === 'string'
+          ? cut(step)
+          : step;
+    length += formatPath([short]).length + 1;
+    if (length > MAX_PATH_LENGTH) break;
+    shown.push(short);
+  }
+  return formatPath(shown);
 }
 
 /** The two sides of a change, as far as they may be put in a Decision. */

@@ -1,7 +1,7 @@
 import { type Context, Hono } from 'hono';
 import type { PolicySet } from '../admission/policy-set.js';
 import { stringifyJson } from '../json/text.js';
-import { authenticator, requireClient } from './auth.js';
+import { authenticator, requireClient, requireCurrent } from './auth.js';
 import { readBody } from './body.js';
 import { batchRoute, checkRoute, mergeRoute } from './check-routes.js';
 import { type Call, type LogEntry, refusalEntry } from './log-entry.js';
@@ -38,7 +38,8 @@ export function createApp(policies: PolicySet, { log, now = Date.now, metrics }:
     return async (context) => {
       const call: Call = { route, now: now(), started: performance.now(), digest, caller: undefined };
       try {
-        call.caller = authenticate(context, call.now);
+        call.caller = authenticate(context);
+        requireCurrent(call.caller, call.now);
         if (!openToClusters) requireClient(call.caller);
         return await answer(context, call);
       } catch (error) {

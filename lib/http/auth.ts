@@ -7,7 +7,7 @@ const MAX_TOKEN_LENGTH = 1024;
 const BEARER = /^bearer +(\S+)$/i;
 
 /** Tells who is calling. Undefined when no identities are loaded, so that anyone may. */
-export type Authenticator = (context: Context, now: number) => Credential | undefined;
+export type Authenticator = (context: Context) => Credential | undefined;
 
 export function authenticator({ anonymous, credentials }: PolicySet): Authenticator {
   // Hashing costs a tenth of a request. Only good tokens are kept, so there are never more than the policies hold.
@@ -18,16 +18,18 @@ export function authenticator({ anonymous, credentials }: PolicySet): Authentica
     known.set(token, credential);
     return credential;
   }
-  return (context, now) => {
+  return (context) => {
     if (anonymous) return undefined;
     const token = context.req.param('token') ?? BEARER.exec(context.req.header('authorization') ?? '')?.[1];
     if (token === undefined) {
       throw unauthorized('send a token as "Authorization: Bearer TOKEN", or put /t/TOKEN before the path');
     }
-    const credential = known.get(token) ?? credentialOf(token);
-    if (now >= credential.lapsesAt) throw unauthorized('the token has expired');
-    return credential;
+    return known.get(token) ?? credentialOf(token);
   };
+}
+
+export function requireCurrent(caller: Credential | undefined, now: number): void {
+  if (caller && now >= caller.lapsesAt) throw unauthorized('the token has expired');
 }
 
 /** The API server shows a cluster's token to any user whose write times out, so it opens as little as it can. */

@@ -1,6 +1,7 @@
 import type { Decision } from '../admission/decision.js';
 import type { Credential } from '../admission/policy-set.js';
 import type { Request } from '../admission/request.js';
+import { InputError } from '../json/input-error.js';
 import { field } from '../json/value.js';
 import type { Problem } from './problem.js';
 
@@ -8,7 +9,7 @@ import type { Problem } from './problem.js';
 export interface LogEntry {
   time: number;
   route: string;
-  verdict: 'allowed' | 'denied' | 'refused' | 'error';
+  verdict: 'allowed' | 'denied' | 'refused' | 'expired' | 'error';
   cluster?: string | undefined;
   client?: string | undefined;
   uid?: string | undefined;
@@ -62,7 +63,7 @@ export function decisionEntry(
     operation: request?.operation,
     kind: clip(request?.kind.kind),
     namespace: clip(request?.namespace),
-    name: clip(request?.name),
+    name: clip(request?.name || field(request?.object?.metadata, 'generateName')),
     user: clip(field(request?.attributes.userInfo, 'username')),
     policies: acted ? [...new Set([...mutations, ...findings].map(({ policy }) => policy))] : [],
     skipped: skipped.length > 0 ? skipped.map(({ policy }) => policy) : undefined,
@@ -72,11 +73,21 @@ export function decisionEntry(
   };
 }
 
+/** For a review that was denied because it could not be judged. */
+export function withFault(entry: LogEntry, uid: string, fault: unknown): LogEntry {
+  return {
+    ...entry,
+    uid: clip(uid),
+    ...(!(fault instanceof InputError) && { verdict: 'error', error: origin(fault) }),
+  };
+}
+
 export function refusalEntry(call: Call, { status }: Problem, cause: unknown): LogEntry {
   return {
     time: call.now,
     route: call.route,
-    verdict: status < 500 ? 'refused' : 'error',
+    // Anyone can send a wrong token. An expired one is a caller of ours that has been locked out.
+    verdict: status >= 500 ? 'error' : status === 401 && call.caller ? 'expired' : 'refused',
     cluster: call.caller?.cluster?.name,
     client: call.caller?.cluster ? undefined : call.caller?.name,
     status,

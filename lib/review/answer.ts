@@ -14,6 +14,8 @@ export interface AnsweredReview {
   answer: Answer;
   /** Undefined when the review could not be decoded. */
   request: Request | undefined;
+  /** Why the review could not be judged, if it could not. */
+  fault?: unknown;
 }
 
 /** Throws only for a review with no uid. Any other fault is a denial, which `failurePolicy: Ignore` does not excuse. */
@@ -40,7 +42,7 @@ export function refuseReview({ digest }: PolicySet, uid: string, error: unknown)
   const message = `the review could not be judged: ${error instanceof InputError ? error.message : 'internal error'}`;
   const findings = [{ policy: 'usher', action: 'Deny' as const, message }];
   const answer = { findings, skipped: [], mutations: [], exceptions: [], annotations: [] };
-  return { review: encodeReview(uid, digest, answer), answer, request: undefined };
+  return { review: encodeReview(uid, digest, answer), answer, request: undefined, fault: error };
 }
 
 function toBase64(text: string): string {

@@ -22,15 +22,19 @@ const SERVER_METADATA = [
   'selfLink',
 ];
 
-/** The pair that admission would see if `object` were `kubectl apply`-ed over `oldObject`, a manifest or a live object. */
+/**
+ * The pair that admission would see if `object` were `kubectl apply`-ed over `oldObject`, a manifest or a live object.
+ * `admitted` is that manifest as mutating policies left it, if they changed it.
+ */
 export function asApplied(
   object: JsonObject,
   oldObject: JsonObject | undefined,
   info: KindInfo,
+  admitted?: JsonObject,
 ): { object: JsonObject; oldObject: JsonObject | null } {
   const desired = withTextAnnotations(withoutLastApplied(object));
   if (oldObject === undefined) return { object: withDefaults(desired, info), oldObject: null };
-  const stored = asStored(inVersion(oldObject, object), info);
+  const stored = asStored(inVersion(admitted ?? oldObject, object), info);
   const applied = lastApplied(oldObject, object);
   const merged = threeWayMerge(applied && withoutLastApplied(inVersion(applied, object)), desired, stored, info);
   const updated = withServerFields(withDefaults(merged, info), stored, info);

@@ -1,4 +1,4 @@
-import type { Decision } from '../admission/decision.js';
+import type { Decision, Mutation } from '../admission/decision.js';
 import { evaluate } from '../admission/evaluate.js';
 import type { PolicySet } from '../admission/policy-set.js';
 import type { Cluster, Request } from '../admission/request.js';
@@ -6,8 +6,9 @@ import { InputError } from '../json/input-error.js';
 import { didYouMean } from '../json/suggestion.js';
 import { fieldAt, type JsonObject, objectAt, withFieldAt } from '../json/value.js';
 import { rebase } from '../merge/rebase.js';
-import { type KindInfo, qualifiedKind } from '../schema/kind.js';
-import { decodeReview } from './decode.js';
+import { qualifiedKind } from '../schema/kind.js';
+import { isLive } from './apply/strategy.js';
+import { type Circumstances, decodeReview } from './decode.js';
 import { manifestRequest } from './manifest-request.js';
 import { finalPatch } from './patch.js';
 
@@ -45,10 +46,16 @@ export function decide(
   const request = item.review
     ? decodeReview(item.review, policies, circumstances)
     : manifestRequest(item, policies, circumstances);
-  const { ledger, object, explanations, cost } = evaluate(policies, request, 'both', options.explain);
+  const asSent = evaluate(policies, request, 'both', options.explain);
+  const admitted = item.review || !item.object ? undefined : asOnceAdmitted(policies, item, circumstances);
+  // The patch must be whole, so it is made without that assumption.
+  const { ledger, explanations, cost } = admitted
+    ? evaluate(policies, manifestRequest(item, policies, circumstances, admitted), 'both', options.explain)
+    : asSent;
+  ledger.mutations = asSent.ledger.mutations;
 
   const sent = item.review ? request.object : (item.object ?? null);
-  const mutated = sent && request.object && object && asWritten(sent, request.object, object, request.info);
+  const mutated = sent && asWritten(sent, request, asSent.object);
   const patch = finalPatch(sent, mutated, ledger);
   const { findings, skipped, mutations, exceptions } = ledger;
   const decision: Decision = {
@@ -65,8 +72,28 @@ export function decide(
   return { decision, request, cost };
 }
 
+/**
+ * A previous manifest went through the same policies, so what they fill in is stored too. Undefined if they add nothing,
+ * or if they would overwrite something, as then it matters whether they were in force.
+ */
+function asOnceAdmitted(
+  policies: PolicySet,
+  { oldObject, user }: CheckItem,
+  circumstances: Circumstances,
+): JsonObject | undefined {
+  if (!oldObject || isLive(oldObject) || !policies.listed.some(({ mutate }) => mutate)) return undefined;
+  const request = manifestRequest({ object: oldObject, user }, policies, circumstances);
+  const { ledger, object } = evaluate(policies, request, 'mutate');
+  const fills = ({ change, before, after }: Mutation): boolean =>
+    change === 'added' || (Array.isArray(before) && Array.isArray(after) && after.length > before.length);
+  return ledger.mutations.length > 0 && ledger.mutations.every(fills)
+    ? asWritten(oldObject, request, object)
+    : undefined;
+}
+
 /** The author's own object, with only what the policies did to it. */
-function asWritten(sent: JsonObject, base: JsonObject, edited: JsonObject, info: KindInfo): JsonObject {
+function asWritten(sent: JsonObject, { object: base, info }: Request, edited: JsonObject | null): JsonObject {
+  if (base === null || edited === null) return sent;
   const result = rebase(sent, base, edited, info.type);
   // A Secret's `stringData` would win over what a policy did to the same key of its `data`.
   const overridden = Object.keys(objectAt(qualifiedKind(info) === 'Secret' ? sent : null, ['stringData'])).filter(

@@ -15,7 +15,12 @@ const GENERATION = ['metadata', 'generation'];
 const NAMESPACE = ['metadata', 'namespace'];
 
 /** The request that a cluster would send for `kubectl apply`, or with no new object for `kubectl delete`. */
-export function manifestRequest(item: CheckItem, policies: PolicySet, { now, cluster }: Circumstances): Request {
+export function manifestRequest(
+  item: CheckItem,
+  policies: PolicySet,
+  { now, cluster }: Circumstances,
+  admitted?: JsonObject,
+): Request {
   const [sent, old] = [item.object ?? undefined, item.oldObject ?? undefined];
   const either = sent ?? old;
   if (either === undefined) throw new InputError('object is required');
@@ -29,7 +34,7 @@ export function manifestRequest(item: CheckItem, policies: PolicySet, { now, clu
   const ownNamespace =
     info.namespaced === false ? undefined : stringAt(sent, NAMESPACE) || stringAt(old, NAMESPACE) || 'default';
   const placed = (object: JsonObject): JsonObject => withFieldAt(object, NAMESPACE, ownNamespace);
-  const applied = sent && asApplied(placed(sent), old && placed(old), info);
+  const applied = sent && asApplied(placed(sent), old && placed(old), info, admitted && placed(admitted));
   const stored = applied ? applied.oldObject : asStored(placed(either), info);
   const oldObject = stored && withCounters(stored, null, info);
   const object = applied ? withCounters(applied.object, oldObject, info) : null;
@@ -86,7 +91,8 @@ function checkedKind(object: JsonObject, side: string): GroupVersionKind {
   if (Array.isArray(object.items) && String(object.kind).endsWith('List')) {
     throw new InputError(`${side} is a list; ask about each of its items, as in a batch`);
   }
-  refuseMisspeltKind(object);
+  // What is stored may be of a version that has since gone.
+  if (side === 'object') refuseMisspeltKind(object);
   if (!isObject(object.metadata ?? {})) throw new InputError(`${side}.metadata must be an object`);
   for (const key of ['name', 'namespace']) {
     const value = fieldAt(object, ['metadata', key]) ?? '';

@@ -1,17 +1,11 @@
+import { KUBE_SYSTEM, kubeSystemKey, namesKubeSystem } from '../admission/left-out.js';
 import type { Policy } from '../admission/policy.js';
 import { compareSelectorKeys, type PolicySet } from '../admission/policy-set.js';
 import type { Cluster } from '../admission/request.js';
-import {
-  ANY_NAMESPACE,
-  KUBE_SYSTEM,
-  kubeSystemKey,
-  NAMESPACE_NAME_LABEL,
-  namesKubeSystem,
-  type Scope,
-} from '../admission/scope.js';
+import { ANY_NAMESPACE, NAMESPACE_NAME_LABEL, type Scope } from '../admission/scope.js';
 import { canonicalJson, sha256Hex } from '../json/digest.js';
 import { type Requirement, selects } from '../kube/selector.js';
-import { mergeRules, type WebhookRule, wildcardExclusions } from './webhook-rules.js';
+import { mergeRules, namesWhatWildcardsLeaveOut, type WebhookRule, wildcardExclusions } from './webhook-rules.js';
 
 /** One webhook of a configuration, less what depends on where Usher is hosted. */
 export interface WebhookEntry {
@@ -71,11 +65,13 @@ function entriesFor(phase: 'mutate' | 'validate', scopes: readonly Scope[]): Web
       const own = chosen[0]?.namespaceSelector.requirements ?? [];
       const ofKubeSystem = operator ? [{ key: NAMESPACE_NAME_LABEL, operator, values: [KUBE_SYSTEM] }] : [];
       const entryKey = operator === 'In' ? kubeSystemKey(key) : key;
+      // With no key, every policy that covers a write is asked about it.
+      const needsKey = usesSelectors || entryKey !== key || namesWhatWildcardsLeaveOut(needed);
       const matchConditions = wildcardExclusions(needed);
       return [
         {
           name: `${entryKey === ANY_NAMESPACE ? '' : `ns-${entryKey}.`}${phase}.usher.internal`,
-          path: `/v1/${phase}${usesSelectors || entryKey !== key ? `/ns/${entryKey}` : ''}`,
+          path: `/v1/${phase}${needsKey ? `/ns/${entryKey}` : ''}`,
           namespaceSelector: { matchExpressions: [...own, ...ofKubeSystem] },
           rules: mergeRules(needed),
           ...(matchConditions.length > 0 && { matchConditions }),

@@ -1,3 +1,4 @@
+import { LEFT_OUT, type LeftOut, names } from '../admission/left-out.js';
 import { OPERATIONS, type Operation } from '../admission/request.js';
 import type { ResourceRule } from '../admission/scope.js';
 import { compareText } from '../json/digest.js';
@@ -9,15 +10,6 @@ export interface WebhookRule {
   operations: Operation[];
   scope: string;
 }
-
-/** Leases and Events are written all the time. Leader election needs the first, and delegated authorization the last two. */
-const LEFT_OUT = [
-  { group: 'coordination.k8s.io', resource: 'leases' },
-  { group: '', resource: 'events' },
-  { group: 'events.k8s.io', resource: 'events' },
-  { group: 'authentication.k8s.io', resource: '' },
-  { group: 'authorization.k8s.io', resource: '' },
-];
 
 /** The same writes in few rules, in a fixed order. */
 export function mergeRules(rules: readonly ResourceRule[]): WebhookRule[] {
@@ -46,15 +38,26 @@ export function mergeRules(rules: readonly ResourceRule[]): WebhookRule[] {
   return [...merged.values()];
 }
 
-/** Match conditions that keep those out of wildcard rules, unless a rule names them. */
+/** What the wildcards among these rules would reach, of the resources that they leave out. */
+function reachedByWildcard(rules: readonly ResourceRule[]): LeftOut[] {
+  return LEFT_OUT.filter((one) =>
+    rules.some(
+      (rule) => !names(rule, one) && [one.group, '*'].includes(rule.group) && /^\*(\/\*)?$/.test(rule.resource),
+    ),
+  );
+}
+
+/** Match conditions that keep those out, unless a rule names them. */
 export function wildcardExclusions(rules: readonly ResourceRule[]): { name: string; expression: string }[] {
-  return LEFT_OUT.flatMap(({ group, resource }) => {
-    const covering = rules.filter(
-      (rule) => [group, '*'].includes(rule.group) && [resource, '*', '*/*'].includes(rule.resource),
-    );
-    const named = rules.some((rule) => group !== '' && rule.group === group);
-    if (covering.length === 0 || named || covering.some((rule) => rule.resource === resource)) return [];
-    const expression = `request.resource.group != '${group}'${resource && ` || request.resource.resource != '${resource}'`}`;
-    return [{ name: `no-${[resource, group].filter(Boolean).join('.')}`, expression }];
-  });
+  return reachedByWildcard(rules)
+    .filter((one) => !rules.some((rule) => names(rule, one)))
+    .map(({ group, resource }) => ({
+      name: `no-${[resource, group].filter(Boolean).join('.')}`,
+      expression: `request.resource.group != '${group}'${resource && ` || request.resource.resource != '${resource}'`}`,
+    }));
+}
+
+/** Whether the cluster will send something that a wildcard must not see, because another rule names it. */
+export function namesWhatWildcardsLeaveOut(rules: readonly ResourceRule[]): boolean {
+  return reachedByWildcard(rules).some((one) => rules.some((rule) => names(rule, one)));
 }

@@ -104,6 +104,9 @@ test("a webhook entry runs only its selector's policies, as matched", () => {
   const { key } = policy.policies.listed[0].scope.namespaceSelector;
   const findings = (selectorKey) => policy.validate(...change(), { selectorKey }).findings.map(({ path }) => path);
   expect([findings(key), findings('any'), findings('0123')]).toEqual([['data.a'], [], []]);
+  expect(['any', '0123'].map((selectorKey) => policy.validate(...change(), { selectorKey }).skipped.length)).toEqual([
+    0, 1,
+  ]);
 });
 
 test('a cluster selector reads the labels of the named cluster', () => {
@@ -164,6 +167,14 @@ describe('an exception', () => {
     [{ conditions: ['object.missing'] }],
   ])('does not hold where %j is not known to match', (match) => {
     expect(asking(frozen({}), exception(match)).check(...change()).allowed).toBe(false);
+  });
+
+  test('is named in the explanation once it has lapsed', () => {
+    const { explanations } = asking(frozen({}), exception()).check(...change(), {
+      now: Date.parse(expires),
+      explain: true,
+    });
+    expect(explanations[0].reason).toContain(`exception migration lapsed on ${expires}`);
   });
 
   test('lifts only the policies it names, of any kind', () => {

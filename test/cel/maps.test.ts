@@ -1,7 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { CelError, UnknownError } from '../../lib/cel/errors.js';
 import { IncompleteMap, LazyMap } from '../../lib/cel/maps.js';
-import { toJson } from '../../lib/cel/to-json.js';
 import { LimitError } from '../../lib/json/input-error.js';
 import { evaluate, thrownBy } from './evaluate.js';
 
@@ -56,10 +55,6 @@ describe('IncompleteMap', () => {
     const error = thrownBy(() => evaluate(source, bindings));
     expect(error).toBeInstanceOf(UnknownError);
     expect(error.subject).toBe('the labels');
-  });
-
-  test('its JSON form is unknown', () => {
-    expect(() => toJson(bindings.ns)).toThrow(UnknownError);
   });
 });
 

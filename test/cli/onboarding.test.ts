@@ -8,14 +8,14 @@ const sha256 = (text) => createHash('sha256').update(text).digest('hex');
 
 describe('usher token', () => {
   test('prints the document, and apart from it the token whose hash it holds', async () => {
-    const { stdout, stderr } = await usher(['token', 'prod', '--label', 'on=yes', '--expires', '2030-01-01']);
+    const { stdout, stderr } = await usher(['token', 'prod', '--label', 'on=yes', '--expires', '2099-01-01']);
     const token = stderr.trim().split('\n').at(-1);
     expect(token).toMatch(/^usher_[\w-]{43}$/);
     expect(parseManifests(stdout)).toEqual([
       document(
         'Cluster',
         'prod',
-        { tokens: [{ sha256: sha256(token), expires: '2030-01-01' }] },
+        { tokens: [{ sha256: sha256(token), expires: '2099-01-01' }] },
         { labels: { on: 'yes' } },
       ),
     ]);
@@ -26,12 +26,14 @@ describe('usher token', () => {
     ]);
   });
 
-  test.each([[['a\nkind: Client']], [['a', '--expires', 'soon']], [['a', '--label', 'b']]])(
-    'refuses %j',
-    async (args) => {
-      expect(await usher(['token', ...args])).toMatchObject({ code: 2, stdout: '' });
-    },
-  );
+  test.each([
+    [['a\nkind: Client']],
+    [['a', '--expires', 'soon']],
+    [['a', '--expires', '2020-01-01']],
+    [['a', '--label', 'b']],
+  ])('refuses %j', async (args) => {
+    expect(await usher(['token', ...args])).toMatchObject({ code: 2, stdout: '' });
+  });
 });
 
 describe('usher webhook-config', () => {

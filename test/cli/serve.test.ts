@@ -48,6 +48,7 @@ test('on SIGTERM it answers the request under way, and exits 0', async () => {
 test.each([
   [['--tls-cert', 'a.pem'], '--tls-cert and --tls-key go together'],
   [['--tls-cert', 'a.pem', '--tls-key', 'a.pem'], 'are not a PEM certificate and its key'],
+  [['--tls-cert', '', '--tls-key', ''], 'each names a file'],
   [['--port', 'http'], 'A port is a number'],
   [['--policies', 'missing'], 'missing: no such file or folder'],
   [['--policies', 'empty'], 'empty: holds no policy documents'],

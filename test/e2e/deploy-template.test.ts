@@ -64,6 +64,7 @@ test('alarms and a dashboard watch the function', () => {
     'AWS/Lambda Errors',
     'AWS/Lambda Throttles',
     'Usher durationMs',
+    'Usher durationMs',
   ]);
   for (const { Dimensions } of alarms) expect(Dimensions[0].Value).toEqual({ Ref: 'AdmissionLambdaFunction' });
   const [{ DashboardBody, DashboardName }] = stack.all('CloudWatch::Dashboard');

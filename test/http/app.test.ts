@@ -181,6 +181,21 @@ describe('identities', () => {
     expect((await ask(path, body)).status).toBe(401);
   });
 
+  test('an expired token is logged under its holder, apart from a wrong one', async () => {
+    for (const token of ['prod-0', 'wrong']) await ask(`/t/${token}/v1/validate`, review);
+    expect(log.slice(-2)).toMatchObject([
+      { verdict: 'expired', cluster: 'prod' },
+      { verdict: 'refused', cluster: undefined },
+    ]);
+  });
+
+  test('a review for an unknown cluster is denied, and logged with its uid', async () => {
+    expect((await ask('/t/ci-1/v1/validate?cluster=nope', review)).body.response.status.message).toContain(
+      'no Cluster document',
+    );
+    expect(log.at(-1)).toMatchObject({ verdict: 'denied', uid: 'u-1', policies: ['usher'] });
+  });
+
   test('health and the API document need no token', async () => {
     expect([(await ask('/healthz')).status, (await ask('/openapi.json')).status]).toEqual([200, 200]);
   });

@@ -4,7 +4,7 @@ import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { MAX_FINDINGS } from '../../lib/admission/ledger.js';
-import { asking, configMap, document, reviewOf } from '../asking.js';
+import { asking, configMap, document, reviewOf, widget } from '../asking.js';
 import { folderWith, startServe } from '../usher.js';
 import { PAST_LIMITS, POLICIES } from './past-limits.js';
 
@@ -72,4 +72,12 @@ test('a flood of warnings does not hide a denial', () => {
   );
   expect([allowed, findings.length]).toEqual([false, MAX_FINDINGS]);
   expect([...new Set(findings.map(({ policy }) => policy))]).toEqual(['a', 'b', 'c', 'usher']);
+});
+
+test('long keys, deeply nested, do not make a small review a large answer', () => {
+  const keys = Array.from({ length: 200 }, (_, index) => `${index}`.padEnd(300, 'k'));
+  const leaves = (value) => Object.fromEntries(Array.from({ length: 99 }, (_, index) => [`k${index}`, value]));
+  const deep = (value) => widget(keys.reduce((inner, key) => ({ [key]: inner }), leaves(value)));
+  const { status, auditAnnotations } = asking(POLICIES).validate(deep(2), deep(1));
+  expect(JSON.stringify([status, auditAnnotations]).length).toBeLessThan(500_000);
 });

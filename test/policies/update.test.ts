@@ -218,7 +218,11 @@ describe('what the author did not change', () => {
       document('UpdatePolicy', 'fix', { match, fields: { 'metadata.labels.team': 'Immutable' } }),
     );
     expect(both.check(configMap(), configMap()).allowed).toBe(true);
-    expect(both.check(configMap({ labels: { team: 'y' } }), configMap()).allowed).toBe(false);
+    expect(both.check(configMap({ labels: { team: 'y' } }), configMap()).findings).toMatchObject([
+      { before: 'x', after: 'y' },
+    ]);
+    expect(both.check(configMap({ labels: { team: 'x' } }), configMap()).allowed).toBe(true);
+    expect(both.check(configMap(), configMap()).object).toEqual(configMap({ labels: { team: 'x' } }));
     expect(both.check(configMap(), configMap({ uid: '1' })).allowed).toBe(false);
     expect(both.policies.warnings).toEqual([
       expect.stringContaining('it writes metadata.labels.team, which fix makes Immutable'),

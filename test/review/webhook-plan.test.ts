@@ -87,3 +87,25 @@ test.each([
 ])('kinds %j leave out %j', (kinds, names) => {
   expect(plan(update(kinds, 'spec')).validate[0].matchConditions?.map(({ name }) => name)).toEqual(names);
 });
+
+test('a policy that names Leases does not bring them to a wildcard', () => {
+  const policies = asking(update(['*'], 'spec', {}, 'all'), update(['Lease'], 'spec', {}, 'named'));
+  const [{ path }] = planWebhooks(policies.policies.listed).validate;
+  const lease = (holderIdentity) => ({
+    ...configMap(),
+    apiVersion: 'coordination.k8s.io/v1',
+    kind: 'Lease',
+    spec: { holderIdentity },
+  });
+  expect(path).toBe('/v1/validate/ns/any');
+  expect(policies.validate(lease('b'), lease('a'), { selectorKey: 'any' }).findings).toMatchObject([
+    { policy: 'named' },
+  ]);
+});
+
+test('a policy that needs one version of an autoscaler has an entry of its own, so that the API server converts', () => {
+  const on = (name, fields) =>
+    validating(name, { matchConstraints: { resourceRules: [rule(fields)] }, validations: [{ expression: 'true' }] });
+  const { validate } = plan(on('all', {}), on('pinned', { apiGroups: ['autoscaling'], apiVersions: ['v1'] }));
+  expect(validate.map(({ rules }) => rules[0].apiVersions)).toEqual([['*'], ['v1']]);
+});

@@ -36,7 +36,8 @@ async function serve(
   { policies: sources, port, host, tlsCert, tlsKey, allowAnonymous }: ServeOptions,
   session: Session,
 ): Promise<void> {
-  if ((tlsCert === undefined) !== (tlsKey === undefined)) throw new InputError('--tls-cert and --tls-key go together');
+  if ((tlsCert ?? tlsKey) !== undefined && !(tlsCert && tlsKey))
+    throw new InputError('--tls-cert and --tls-key go together, and each names a file');
   const policies = readPolicies(sources, session);
   if (policies.anonymous && !allowAnonymous && !isLoopback(host)) {
     throw new InputError(

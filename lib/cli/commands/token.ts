@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { type Command, InvalidArgumentError } from 'commander';
 import { loadPolicies } from '../../config/load.js';
 import { sha256Hex } from '../../json/digest.js';
+import { InputError } from '../../json/input-error.js';
 import { stringifyManifests } from '../../manifests/write.js';
 import { note } from '../terminal.js';
 
@@ -40,6 +41,8 @@ function makeToken(name: string, { client, label, expires }: TokenOptions): void
   };
   // Refuses a bad name, label or time now, and not at the next deploy.
   loadPolicies([document]);
+  if (expires !== undefined && Date.parse(expires) <= Date.now())
+    throw new InputError(`--expires ${expires} is in the past`);
   // Apart from the document, so that redirecting that into the policy folder cannot commit the token.
   note('the token below, for USHER_TOKEN, is shown once; the document holds only its hash');
   process.stderr.write(`${token}\n`);

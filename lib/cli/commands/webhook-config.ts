@@ -91,7 +91,10 @@ function configurations(
 /** With the wrong token and `failurePolicy: Fail`, the cluster would refuse every write that it sends us. */
 function holderOf(token: string | undefined, name: string | undefined, policies: PolicySet): Cluster | undefined {
   const named = clusterNamed(policies, name);
-  if (policies.anonymous) return undefined;
+  if (policies.anonymous) {
+    if (token) warn('USHER_TOKEN is set, but these policies have no Cluster; give the --policies that are deployed');
+    return undefined;
+  }
   if (token === undefined) throw new InputError("set USHER_TOKEN to the cluster's token, which `usher token` made");
   const credential = policies.credentials.get(sha256Hex(token));
   if (credential === undefined) throw new InputError('USHER_TOKEN is not the token of any Cluster among the policies');

@@ -16,7 +16,13 @@ export type ExceptionSpec = z.infer<typeof schema>;
 export const exceptionSpec: KindSpec<ExceptionSpec> = {
   apiVersions: USHER_V1,
   schema,
-  check({ spec: { match } }, { schemas }) {
+  check({ spec: { match } }, { schemas, warn }) {
+    if (match.namespaceSelector) {
+      warn(
+        ['spec', 'match', 'namespaceSelector'],
+        'a review has no namespace labels, so this holds only where a Namespace document gives them',
+      );
+    }
     const namespaced = checkKinds(match, schemas).find((info) => info.namespaced !== false);
     const kind = namespaced ? qualifiedKind(namespaced) : match.kinds.find((name) => name === '*');
     if (kind !== undefined && (match.namespaces ?? ['*']).some((pattern) => /^\**$/.test(pattern))) {

@@ -1,11 +1,9 @@
 import type { Policy } from '../../admission/policy.js';
 import { isScale, type Request } from '../../admission/request.js';
 import { describeChange, shownPath, shownValues } from '../../admission/shown-values.js';
-import { resolvePath } from '../../json/path.js';
 import { fieldAt, type JsonObject, withFieldAt } from '../../json/value.js';
 import { withoutBookkeeping } from '../../kube/lifecycle.js';
 import { ANNOTATIONS } from '../../kube/selector.js';
-import { sameMeaning } from '../../merge/diff.js';
 import type { KindInfo } from '../../schema/kind.js';
 import { type CompileContext, type PolicyDocument, withHint } from '../document.js';
 import { scopeOf } from '../match/scope.js';
@@ -39,7 +37,7 @@ export function compileUpdatePolicy(document: PolicyDocument<UpdateSpec>, contex
       const [before, after] = [asJudged(request.oldObject, request, rules), asJudged(object, request, rules)];
       const breaches: Breach[] = [];
       judge(rules, 'Mutable', { path: [], type: request.info.type, before, after }, breaches);
-      for (const breach of breaches.filter((change) => !wasFilledInBefore(change, request))) {
+      for (const breach of breaches) {
         // What the new value is has no bearing on a wait, and a spec may well hold passwords.
         const violation =
           retryAfterSeconds === undefined
@@ -64,14 +62,6 @@ function asJudged(object: JsonObject, request: Request, rules: RuleNode): JsonOb
     (result, key) => withFieldAt(result, [...ANNOTATIONS, key], undefined),
     withoutBookkeeping(object),
   );
-}
-
-/** A previous manifest lacks what the mutating policies added to it when it was applied, and are adding again now. */
-function wasFilledInBefore({ path, type, before, after }: Breach, { source, object, oldObject }: Request): boolean {
-  if (source !== 'manifest' || object === null || fieldAt(oldObject, ['metadata', 'uid'])) return false;
-  const onlyAdds =
-    before === undefined || (Array.isArray(before) && Array.isArray(after) && after.length > before.length);
-  return onlyAdds && sameMeaning(before, resolvePath(object, path).value, type);
 }
 
 const RESIZED = ['containers', 'initContainers'].flatMap((list) =>

@@ -19,6 +19,9 @@ const EXEMPT = new Set([
   ),
 ]);
 
+/** The versions of these differ in shape. Those of other groups are near enough to be read as they come. */
+const CONVERTED_GROUPS = ['autoscaling', 'resource.k8s.io'];
+
 const has = (list: readonly string[], value: string): boolean => list.includes(value) || list.includes('*');
 
 /** What a policy's constraints and one binding's resources match together. */
@@ -41,14 +44,17 @@ export function bindingScope(policy: PolicyDocument<ValidatingSpec>, binding: Po
     objection({ request }) {
       if (needsRequest && !both.every((match) => matches(match, request, request)))
         return 'its resource rules leave the object out';
-      if (request.info.builtIn && hasSeveralVersions(request)) demandVersion(constraints.resourceRules, request);
+      if (CONVERTED_GROUPS.includes(request.resource.group)) demandVersion(constraints.resourceRules, request);
       return undefined;
     },
     manifestsOnly: isManifestsOnly(policy) || isManifestsOnly(binding),
     objectSelectors: both
       .map(({ objectSelector }) => requirementsOf(objectSelector))
       .filter(({ length }) => length > 0),
-    namespaceSelector: namespaceSelectorOf(requirementsOf(constraints.namespaceSelector, narrowing.namespaceSelector)),
+    namespaceSelector: namespaceSelectorOf(
+      requirementsOf(constraints.namespaceSelector, narrowing.namespaceSelector),
+      pinnedVersions(constraints.resourceRules),
+    ),
     clusterSelector: requirementsOf(annotatedClusterSelector(binding)),
   };
 }
@@ -108,9 +114,13 @@ function versionsOf({ info }: Target): string[] {
   );
 }
 
-/** The versions of these differ in shape. Those of other kinds are near enough to be read as they come. */
-function hasSeveralVersions({ resource }: Target): boolean {
-  return resource.group === 'autoscaling' || resource.group === 'resource.k8s.io';
+/** The API server converts an object only for a webhook that does not also take it as it is. */
+function pinnedVersions(rules: readonly NamedRule[]): string {
+  const pinned = rules.filter(
+    ({ apiGroups, apiVersions }) =>
+      apiGroups.some((group) => CONVERTED_GROUPS.includes(group)) && !apiVersions.includes('*'),
+  );
+  return [...new Set(pinned.flatMap(({ apiVersions }) => apiVersions))].sort().join();
 }
 
 function demandVersion(rules: readonly NamedRule[], request: Request): void {
