@@ -78,7 +78,8 @@ function zoneOffset(zone: string, time: Timestamp, budget: Budget): number {
   budget.chargeText(zone.length);
   if (zone === '' || zone === 'UTC' || zone === 'Local') return 0;
   let offset = zone;
-  if (!zone.includes(':')) {
+  // Newer runtimes take `+01` for the name of a zone, and Go does not.
+  if (/^[A-Za-z][^:]*$/.test(zone)) {
     budget.charge(ZONE_COST);
     offset =
       zoneFormat(zone, budget)
