@@ -1,8 +1,10 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { InputError } from '../json/input-error.js';
 
 const DOCUMENT_FILE = /\.(ya?ml|json)$/i;
+/** A mounted ConfigMap keeps its files a second time, under `..data`. */
+const NEVER_INPUT = /^(\.git$|node_modules$|\.\.)/;
 
 export function isDocumentFile(path: string): boolean {
   return DOCUMENT_FILE.test(path);
@@ -14,14 +16,24 @@ export function isFolder(path: string): boolean {
   return stats.isDirectory();
 }
 
-/** Every file below a folder, in order. Hidden entries are passed over: `.git`, and a mounted ConfigMap's `..data`. */
-export function filesBelow(folder: string, visited = new Set<string>()): string[] {
+export function isHidden(path: string): boolean {
+  return basename(path).startsWith('.');
+}
+
+/** Every file below a folder that is not hidden, in order. */
+export function filesBelow(folder: string): string[] {
+  return entriesBelow(folder).filter((path) => !isHidden(path));
+}
+
+/** Every file below a folder, and the hidden folders, which are not entered. */
+export function entriesBelow(folder: string, visited = new Set<string>()): string[] {
   // A link may lead back up.
   if (visited.size === visited.add(realpathSync(folder)).size) return [];
-  const names = readdirSync(folder).filter((name) => !name.startsWith('.') && name !== 'node_modules');
+  const names = readdirSync(folder).filter((name) => !NEVER_INPUT.test(name));
   return names.sort().flatMap((name) => {
     const path = join(folder, name);
-    return statSync(path, { throwIfNoEntry: false })?.isDirectory() ? filesBelow(path, visited) : [path];
+    const entered = !isHidden(name) && statSync(path, { throwIfNoEntry: false })?.isDirectory();
+    return entered ? entriesBelow(path, visited) : [path];
   });
 }
 

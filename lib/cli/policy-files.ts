@@ -24,7 +24,7 @@ export function policiesOption(): Option {
 }
 
 /** The documents of each source. A file that two sources share is read once. */
-function readPolicyDocuments(sources: readonly string[] | undefined, session: Session): JsonObject[] {
+export function readPolicyDocuments(sources: readonly string[] | undefined, session: Session): JsonObject[] {
   const seen = new Set<string>();
   const expanded = (sources ?? DEFAULT_POLICIES).flatMap((source) => withRequiredPacks(source, session));
   return expanded.flatMap((source) => {

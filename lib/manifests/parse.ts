@@ -4,6 +4,7 @@ import { readJsonDocuments } from './json-documents.js';
 import { splitSections } from './sections.js';
 import { inheritOrigin, lineOf, locate, recordOrigin, type Sourced } from './source.js';
 import { MAX_ALIAS_EXPANSION, readYamlDocument } from './yaml-document.js';
+import { NO_BREAK_SPACE } from './yaml-syntax.js';
 
 export { MAX_ALIAS_EXPANSION };
 
@@ -54,9 +55,17 @@ function asManifest(value: Json, location: Location): JsonObject {
     throw new InputError(`expected an object with apiVersion and kind, but found ${found}`, location);
   }
   const missing = ['apiVersion', 'kind'].filter((key) => !hasText(value, key));
-  if (missing.length > 0) throw new InputError(`the object has no ${missing.join(' and no ')}`, location);
+  if (missing.length > 0)
+    throw new InputError(`the object has no ${missing.join(' and no ')}${spaceHint(value)}`, location);
   if (value.kind === 'List') throw new InputError('the List has no items', location);
   return value;
+}
+
+/** Why a key may seem to be missing: to YAML, a no-break space is a letter. */
+export function spaceHint(object: JsonObject): string {
+  const { metadata } = object;
+  const keys = [...Object.keys(object), ...(isObject(metadata) ? Object.keys(metadata) : [metadata])];
+  return keys.some((key) => typeof key === 'string' && key.includes('\u00a0')) ? `: ${NO_BREAK_SPACE}` : '';
 }
 
 /** The API server leaves the type out of the items of a PodList and its like. */

@@ -70,6 +70,7 @@ class TreeReader {
     this.reach(depth, node);
     const lines: ContainerLines = { line, below: {} };
     if (isMap(node)) {
+      if (depth === 1) this.refuseTwoInOne(node.items);
       const value: JsonObject = {};
       for (const entry of node.items) this.readEntry(entry, node, value, lines, depth);
       return { value, lines };
@@ -80,6 +81,16 @@ class TreeReader {
       return item.value;
     });
     return { value, lines };
+  }
+
+  /** kubectl would let the second manifest overwrite the first. */
+  private refuseTwoInOne(entries: readonly Entry[]): void {
+    const seen = new Set<string>();
+    for (const { key } of entries) {
+      if (!isScalar(key) || !['apiVersion', 'kind'].includes(key.source)) continue;
+      if (seen.has(key.source)) throw this.fault(`${key.source} is repeated in one document; is a --- missing?`, key);
+      seen.add(key.source);
+    }
   }
 
   /** A later entry wins, whether it is a repeated key or a `<<`. */

@@ -6,6 +6,8 @@ import { yamlTokens } from './yaml-tokens.js';
 
 export const UNRENDERED = 'this looks like an unrendered {{ }} template; render it first, or quote the value';
 
+export const NO_BREAK_SPACE = 'a no-break space (U+00A0) is next to a key; replace it with a plain space';
+
 const NEXT_LINE = '\u0085';
 const CONTROL_CHARACTER = /[^\t\n -~\u0085\u00a0-\ufffd]/;
 
@@ -21,6 +23,13 @@ const CAUSES: Partial<Record<ErrorCode, string>> = {
   TAB_AS_INDENT: 'a tab is used to indent; use spaces',
 };
 
+/** What comes along when YAML is pasted from elsewhere. It explains a fault better than the parser can. */
+const PASTED: [RegExp, string][] = [
+  [/^%(?:YAML|TAG) /m, 'kubectl reads no %YAML or %TAG directive; remove this line'],
+  [/^(?:```|~~~)/m, 'this is a Markdown code fence; remove it, and keep only the YAML inside'],
+  [/^[ -]*(?:\w[\w./-]*:)?\u00a0/m, NO_BREAK_SPACE],
+];
+
 /** The syntax tree of the first document in `text`, which is the only one that kubectl reads. Scalars stay text. */
 export function readYamlTree(text: string, locationAt: (offset: number) => Location): ParsedNode | null {
   const control = text.search(CONTROL_CHARACTER);
@@ -35,6 +44,10 @@ export function readYamlTree(text: string, locationAt: (offset: number) => Locat
   const offset = Math.min(fault.pos[0], text.length - 1);
   const template = templateNear(text, offset);
   if (template !== undefined) throw new InputError(UNRENDERED, locationAt(template));
+  for (const [pattern, cause] of PASTED) {
+    const start = text.search(pattern);
+    if (start !== -1 && !text.slice(offset, start).includes('\n')) throw new InputError(cause, locationAt(start));
+  }
   const cause = CAUSES[fault.code] ?? 'something unexpected is here; check the indentation and the quotes';
   throw new InputError(`not valid YAML or JSON: ${cause}`, locationAt(offset));
 }

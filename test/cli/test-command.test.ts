@@ -89,6 +89,7 @@ test.each([
   [{ ...change, expect: { findings: [{ policy: 'frozn' }] } }, 'frozn', 'did you mean frozen?'],
   [{ ...change, expect: { mutated: { 'labels.a/b': null } } }, 'labels.a/b', 'quote a key'],
   [{ ...change, cluster: 'prd', expect: { allowed: true } }, 'prd', 'did you mean prod?'],
+  [{ ...change, object: object('ConfigMap', 'other'), expect: { allowed: true } }, 'other', 'cannot rename'],
   [{ ...change, now: 'today', expect: { allowed: true } }, 'today', 'must be a date'],
 ])('a fault in a case is refused at its line, case %#', async (one, word, cause) => {
   const line =
@@ -124,4 +125,10 @@ test('policies that no case exercises are listed', async () => {
 test('with no policies beside the cases, the default packs apply', async () => {
   const one = { oldObject: deployment('a'), object: deployment('b'), expect: { allowed: false } };
   expect((await usherIn({ 't.yaml': yaml(suite(one)) }, 'test t.yaml')).code).toBe(0);
+});
+
+test('the default packs join documents that are no policies', async () => {
+  const one = { oldObject: deployment('a'), object: deployment('b'), cluster: 'prod', expect: { allowed: false } };
+  const files = { 't.yaml': yaml(suite(one), object('Cluster', 'prod', {}, 'usher/v1')) };
+  expect((await usherIn(files, 'test t.yaml')).code).toBe(0);
 });

@@ -104,3 +104,61 @@ test('outside a repository, it says so', async () => {
   const { code, stderr } = await usherIn({ 'a.yaml': AFTER }, 'check a.yaml --base main', { env: { LC_ALL: 'C' } });
   expect({ code, stderr }).toEqual({ code: 2, stderr: expect.stringContaining('not a git repository') });
 });
+
+const CONFIG = yaml(object('ConfigMap', 'a'));
+const BOTH = `${CONFIG}---\n${BEFORE}`;
+
+test.each([
+  ['left a file that remains', { 'all.yaml': BOTH }, { 'all.yaml': CONFIG }, 1, /compared with the one in all\.yaml/],
+  ['is still in its edited file', { 'all.yaml': BOTH }, { 'all.yaml': BEFORE }, 0, /^$/],
+  ['was in a deleted file', { 'qa/w.yaml': BEFORE }, {}, 1, /warning: .* in qa\/w\.yaml, outside/],
+  [
+    'was in two',
+    { 'a/w.yaml': BEFORE, 'b/w.yaml': yaml(deployment('b')) },
+    {},
+    0,
+    /several.* a\/w\.yaml, b\/w\.yaml|several.* b\/w\.yaml, a\/w\.yaml/,
+  ],
+])('a namesake outside the paths that %s', async (_, before, after, code, warning) => {
+  const folder = commitAll(folderWith(before));
+  for (const name of Object.keys(before)) rmSync(join(folder, name));
+  for (const [name, text] of Object.entries({ ...after, 'prod/w.yaml': AFTER })) write(folder, name, text);
+  const expected = { code, stderr: expect.stringMatching(warning) };
+  expect(await usherIn(folder, 'check prod --base main')).toMatchObject(expected);
+  git(folder, 'add', '.');
+  expect(await usherIn(folder, 'check prod --base main')).toMatchObject(expected);
+});
+
+test.each(['current', 'current/w.yaml'])('%s is read through the link as it was', async (path) => {
+  const folder = folderWith({ 'v1/w.yaml': BEFORE, 'v2/w.yaml': AFTER });
+  symlinkSync('v1', join(folder, 'current'));
+  commitAll(folder);
+  rmSync(join(folder, 'current'));
+  symlinkSync('v2', join(folder, 'current'));
+  expect(verdicts(await checkAsJson(folder, `${path} --base main`))).toEqual(DENIED);
+});
+
+test.each([
+  ['out/', 'out'],
+  ['out/', 'out/w.yaml'],
+  ['out/*.yaml', 'out'],
+])('when git ignores %s, %s could not tell', async (pattern, path) => {
+  const folder = repository({ '.gitignore': pattern, 'out/w.yaml': AFTER });
+  const outcome = await usherIn(folder, `check ${path} --base main`);
+  expect(outcome).toMatchObject({ code: 2, stderr: expect.stringContaining(`${path}: git ignores it`) });
+});
+
+test('a change that only deletes is judged', async () => {
+  const folder = repository();
+  git(folder, 'rm', 'k8s/web.yaml');
+  expect(verdicts(await checkAsJson(folder, 'k8s/web.yaml --base main --prune'))).toEqual([
+    'DELETE default/web allowed',
+  ]);
+  expect((await usherIn(folder, 'check k8s/web.yaml --base main')).stdout).toContain('Checked 0 objects: ');
+});
+
+test('a change may remove an identical copy', async () => {
+  const folder = repository({ 'k8s/copy.yaml': BEFORE });
+  git(folder, 'rm', 'k8s/copy.yaml');
+  expect(verdicts(await checkAsJson(folder, 'k8s --base main'))).toEqual(['UPDATE default/web allowed']);
+});

@@ -26,6 +26,13 @@ test.each([
   [`${POD}a: \u001b[0m\n`, /^f:3: .*U\+001B/],
   [`${POD}a: *.example.com\n`, /^f:3: .*quote a value that starts with \*/],
   [Buffer.from(`\uFEFF${POD}`, 'utf16le').toString(), /^f: .*UTF-16/],
+  [`${POD}a: 1\n${POD}`, /^f:4: apiVersion is repeated.*is a --- missing\?/],
+  [`${POD}---\n${POD}"kind": Job\n`, /^f:6: kind is repeated/],
+  [`%YAML 1.2\n---\n${POD}`, /^f:1: .*%YAML/],
+  [`\`\`\`yaml\n${POD}\`\`\`\n`, /^f:1: .*Markdown/],
+  [`${POD}\`\`\`\n`, /^f:3: .*Markdown/],
+  [`${POD}a:\u00a01\nb: 2\n`, /^f:3: .*no-break space/],
+  ['apiVersion: v1\nkind\u00a0: Pod\n', /^f:1: the object has no kind: .*no-break space/],
   [`${POD}--- a\n`, /^f:3: only a comment/],
   [`${POD}---\n\nreplicas: 1\n`, /^f:5: the object has no apiVersion and no kind/],
   [`${POD}---\ntext\n`, /^f:4: expected an object/],
@@ -35,6 +42,12 @@ test.each([
   ['{}\n{}\n{"a": }', /^f:3: not valid JSON/],
 ])('refuses %j with its place and cause', (text, message) => {
   expect(() => parseManifests(text, 'f')).toThrow(message);
+});
+
+test('any other repeated key is won by the last', () => {
+  expect(parseDocuments('<<: {kind: A}\nkind: B\na: 1\na: {kind: C, kind: D}')).toEqual([
+    { kind: 'B', a: { kind: 'D' } },
+  ]);
 });
 
 test('documents need not be manifests until manifestsIn asks', () => {

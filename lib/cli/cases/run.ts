@@ -4,7 +4,7 @@ import { Problems } from '../../config/problems.js';
 import { schemaFaults } from '../../config/schema-faults.js';
 import { FieldError, InputError } from '../../json/input-error.js';
 import { didYouMean } from '../../json/suggestion.js';
-import { fieldAt, type JsonObject, listAt } from '../../json/value.js';
+import { fieldAt, type JsonObject, listAt, stringAt } from '../../json/value.js';
 import type { FieldPath } from '../../policies/document.js';
 import { check, clusterNamed } from '../../review/check.js';
 import { type Mismatch, mismatches } from './mismatches.js';
@@ -42,6 +42,7 @@ export function runTests(tests: readonly JsonObject[], policies: PolicySet): Cas
       const path = ['spec', 'cases', index];
       const decision = problems.attempt(test, () => {
         checkExpectation(testCase, [...path, 'expect'], names);
+        checkNames(testCase, path);
         return decide(testCase, path, policies);
       });
       const { name, expect } = testCase;
@@ -65,6 +66,13 @@ function checkExpectation({ expect }: TestCase, path: FieldPath, names: Readonly
   if (unknown === undefined) return;
   const hint = didYouMean(unknown.policy, names) || '; name its file or folder with --policies';
   throw new FieldError([...path, ...unknown.at], `no policy is named ${unknown.policy}${hint}`);
+}
+
+function checkNames({ object, oldObject }: TestCase, path: FieldPath): void {
+  const [name, oldName] = [object, oldObject].map((side) => stringAt(side, ['metadata', 'name']));
+  if (!name || !oldName || name === oldName) return;
+  const message = `is ${name}, but oldObject is named ${oldName}; an update cannot rename, so give both one name`;
+  throw new FieldError([...path, 'object', 'metadata', 'name'], message);
 }
 
 function decide({ object, oldObject, user, cluster, now }: TestCase, path: FieldPath, policies: PolicySet): Decision {

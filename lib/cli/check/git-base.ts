@@ -6,6 +6,7 @@ import { InputError } from '../../json/input-error.js';
 import type { JsonObject } from '../../json/value.js';
 import { isDocumentFile, isFolder } from '../files.js';
 import { warn } from '../terminal.js';
+import { identifier, isReview } from './identity.js';
 import { type InputFile, listFiles, readSide } from './inputs.js';
 import type { OldSide } from './pairing.js';
 import type { Progress } from './progress.js';
@@ -20,9 +21,9 @@ export async function readBase(ref: string, paths: readonly string[], progress: 
   }
   const root = rootAbove(paths[0] ?? '.');
   const commit = commitNamed(ref, root);
-  const wanted = paths.map((path) => pathInRepository(path, root));
-  const isWanted = isWithin(new Set(wanted));
-  const { renamed, deleted } = movedFiles(commit, root, isWanted);
+  const places = paths.map((path) => placeInRepository(path, root));
+  const wanted = places.flatMap(({ written, real }) => [written, real]);
+  const { renamed, changed } = changedFiles(commit, root, isWithin(new Set(wanted)));
 
   const scratch = mkdtempSync(join(tmpdir(), 'usher-base-'));
   const tree = join(scratch, 'tree');
@@ -32,12 +33,21 @@ export async function readBase(ref: string, paths: readonly string[], progress: 
       name: relative('.', join(root, relative(tree, file.path))),
     }));
   try {
-    checkOut(commit, root, tree, isWithin(new Set([...wanted, ...renamed, ...deleted])));
-    const unknown = paths.find((path, index) => !existsSync(path) && !existsSync(join(tree, wanted[index] ?? '')));
+    checkOut(commit, root, tree, [...wanted, ...renamed, ...changed.keys()]);
+    // A link leads where it led then. One that git did not have leads where it does today.
+    const then = places.map(({ written, real }) => (existsSync(join(tree, written)) ? written : real));
+    const unknown = paths.find((path, index) => !existsSync(path) && !existsSync(join(tree, then[index] ?? '')));
     if (unknown !== undefined) throw new InputError('no such file or folder, then or now', { file: unknown });
+    const files = then.map(filesAt);
+    refuseIgnored(
+      places.filter((_, index) => !files[index]?.some(({ path }) => isDocumentFile(path))).map(({ real }) => real),
+      root,
+    );
     const found = (path: string): InputFile[] => filesAt(path).map((file) => ({ ...file, named: false }));
-    const { objects } = await readSide([...wanted.flatMap(filesAt), ...renamed.flatMap(found)], progress);
-    return { objects, ignored: [], elsewhere: await readableObjects(deleted.flatMap(found)) };
+    const departures = [...changed].map(([from, to]) => departed(found(from), join(root, to)));
+    const elsewhere = (await Promise.all(departures)).flat();
+    const { objects } = await readSide(files.flat(), progress);
+    return { objects, ignored: [], elsewhere, renamed: (await readSide(renamed.flatMap(found))).objects };
   } catch (error) {
     throw error instanceof InputError ? new InputError(`at ${ref}: ${error.message}`) : error;
   } finally {
@@ -66,15 +76,39 @@ function commitNamed(ref: string, root: string): string {
   }
 }
 
-/** As git spells it; the root is `.`. */
-function pathInRepository(path: string, root: string): string {
-  const real = (full: string): string =>
-    existsSync(full) ? realpathSync(full) : join(real(dirname(full)), basename(full));
-  const inside = relative(root, real(resolve(path)));
-  const steps = inside.split(sep);
-  if (steps[0] === '..' || isAbsolute(inside))
-    throw new InputError(`is outside the repository ${root}`, { file: path });
-  return steps.join('/') || '.';
+/** As git spells it, the root being `.`: with the repository's own links left as written, and with them followed. */
+function placeInRepository(path: string, root: string): { written: string; real: string } {
+  const followed = (full: string): string =>
+    existsSync(full) ? realpathSync(full) : join(followed(dirname(full)), basename(full));
+  const inside = (full: string): string | undefined => {
+    const steps = relative(root, full).split(sep);
+    return steps[0] === '..' || isAbsolute(steps.join(sep)) ? undefined : steps.join('/') || '.';
+  };
+  const asWritten = (full: string): string | undefined => {
+    const parent = dirname(full) === full ? undefined : asWritten(dirname(full));
+    return parent === undefined ? inside(followed(full)) : posix.join(parent, basename(full));
+  };
+  const real = inside(followed(resolve(path)));
+  if (real === undefined) throw new InputError(`is outside the repository ${root}`, { file: path });
+  return { written: asWritten(resolve(path)) ?? real, real };
+}
+
+/** Of paths that the commit lacks. What git ignores would count as new at every commit. */
+function refuseIgnored(paths: readonly string[], root: string): void {
+  if (paths.length === 0) return;
+  const list = ['--literal-pathspecs', 'ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--'];
+  const ignored = new Set(
+    git([...list, ...paths], root)
+      .split('\0')
+      .map((file) => join(root, file)),
+  );
+  for (const full of paths.map((path) => join(root, path)).filter(existsSync)) {
+    const files = listFiles([full]).filter(({ path, named }) => named || isDocumentFile(path));
+    if (files.length === 0 || !files.every(({ path }) => ignored.has(path))) continue;
+    const message =
+      'git ignores it, so it has no old side; render the previous manifests, and use --old without --base';
+    throw new InputError(message, { file: relative('.', full) || '.' });
+  }
 }
 
 function isWithin(places: ReadonlySet<string>): (path: string) => boolean {
@@ -82,27 +116,29 @@ function isWithin(places: ReadonlySet<string>): (path: string) => boolean {
   return within;
 }
 
-/** Of the files outside the wanted paths: those renamed into them, and those that git sees no successor of. */
-function movedFiles(
+/** Of the files outside the wanted paths: those renamed into them, and others that changed, with their path today. */
+function changedFiles(
   commit: string,
   root: string,
   isWanted: (path: string) => boolean,
-): { renamed: string[]; deleted: string[] } {
-  const changes = git(['diff-index', '-z', '--name-status', '--find-renames', '--diff-filter=DR', commit, '--'], root);
-  const [renamed, deleted]: [string[], string[]] = [[], []];
+): { renamed: string[]; changed: Map<string, string> } {
+  const changes = git(['diff-index', '-z', '--name-status', '--find-renames', '--diff-filter=DMR', commit, '--'], root);
+  const renamed: string[] = [];
+  const changed = new Map<string, string>();
   const fields = changes.split('\0').values();
   for (const status of fields) {
     const from: string = fields.next().value ?? '';
-    const to: string | undefined = status.startsWith('R') ? fields.next().value : undefined;
+    const to: string = status.startsWith('R') ? (fields.next().value ?? '') : from;
     if (!isDocumentFile(from) || isWanted(from)) continue;
-    if (to === undefined) deleted.push(from);
-    else if (isWanted(to)) renamed.push(from);
+    if (isWanted(to)) renamed.push(from);
+    else changed.set(from, to);
   }
-  return { renamed, deleted };
+  return { renamed, changed };
 }
 
 /** Through an index of its own, so the user's is left alone, and links and filters work as in any checkout. */
-function checkOut(commit: string, root: string, tree: string, isWanted: (path: string) => boolean): void {
+function checkOut(commit: string, root: string, tree: string, paths: readonly string[]): void {
+  const isWanted = isWithin(new Set(paths));
   const entries = git(['ls-tree', '-r', '-z', commit], root)
     .split('\0')
     .filter(Boolean)
@@ -112,15 +148,25 @@ function checkOut(commit: string, root: string, tree: string, isWanted: (path: s
     if (mode === SUBMODULE) warn(`${path} is a submodule, so its objects count as new; check it on its own`);
   }
   // A link may lead anywhere in the repository.
-  const needed = wanted.some(({ mode }) => mode === LINK) ? entries : wanted;
+  const isOnTheWay = (link: string): boolean => isWanted(link) || paths.some((path) => path.startsWith(`${link}/`));
+  const needed = entries.some(({ mode, path }) => mode === LINK && isOnTheWay(path)) ? entries : wanted;
   const env = { GIT_INDEX_FILE: `${tree}.index` };
   git(['read-tree', '--no-sparse-checkout', commit], root, { env });
   const input = needed.map(({ path }) => `${path}\0`).join('');
   git(['checkout-index', `--prefix=${tree}/`, '-z', '--stdin'], root, { env, input });
 }
 
-/** Nobody asked about these files, so one that cannot be read is no reason to stop. */
-async function readableObjects(files: readonly InputFile[]): Promise<JsonObject[]> {
-  const sides = await Promise.allSettled(files.map((file) => readSide([file])));
-  return sides.flatMap((side) => (side.status === 'fulfilled' ? side.value.objects : []));
+/** The objects that a file held then, and holds no more. */
+async function departed(then: readonly InputFile[], today: string): Promise<JsonObject[]> {
+  const identify = identifier([], 'default');
+  const manifests = async (files: readonly InputFile[]): Promise<JsonObject[]> =>
+    (await readSide(files)).objects.filter((object) => !isReview(object));
+  try {
+    const now = await manifests(existsSync(today) ? [{ path: today, name: today, named: false }] : []);
+    const stayed = new Set(now.map((object) => identify(object).key));
+    return (await manifests(then)).filter((object) => !stayed.has(identify(object).key));
+  } catch {
+    // Nobody asked about this file, so it is no reason to stop.
+    return [];
+  }
 }

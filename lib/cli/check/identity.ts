@@ -1,5 +1,6 @@
 import { InputError } from '../../json/input-error.js';
 import { fieldAt, type JsonObject, objectAt, stringAt } from '../../json/value.js';
+import { spaceHint } from '../../manifests/parse.js';
 import { locate } from '../../manifests/source.js';
 import { isLive } from '../../review/apply/strategy.js';
 import { kindOf, qualifiedKind } from '../../schema/kind.js';
@@ -25,7 +26,8 @@ export function identifier(all: readonly JsonObject[], fallbackNamespace: string
   return (object) => {
     const kind = kindOf(object);
     const [name, generateName, ownNamespace] = ['name', 'generateName', 'namespace'].map((key) => nameAt(object, key));
-    if (!name && !generateName) throw new InputError(`the ${kind.kind} has no metadata.name`, locate(object));
+    if (!name && !generateName)
+      throw new InputError(`the ${kind.kind} has no metadata.name${spaceHint(object)}`, locate(object));
     const namespaced = builtInSchemas.kind(kind).namespaced ?? !clusterScoped.has(qualifiedKind(kind));
     const namespace = namespaced ? ownNamespace || fallbackNamespace : '';
     const key = name ? JSON.stringify([kind.group, kind.kind, namespace, name]) : undefined;
@@ -52,6 +54,10 @@ function nameAt(object: JsonObject, key: string): string {
   // In quotes, a template is valid YAML.
   if (value.includes('{{') && value.includes('}}')) {
     throw new InputError(`metadata.${key} holds an unrendered {{ }} template; render it first`, locate(object, path));
+  }
+  if (value.includes('${')) {
+    const message = `metadata.${key} holds an unrendered variable; substitute it first, as envsubst does`;
+    throw new InputError(message, locate(object, path));
   }
   return value;
 }

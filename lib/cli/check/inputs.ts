@@ -4,7 +4,7 @@ import { InputError } from '../../json/input-error.js';
 import { field, isObject, type Json, type JsonObject, stringAt } from '../../json/value.js';
 import { manifestsIn, parseDocuments, parseManifests } from '../../manifests/parse.js';
 import { locate } from '../../manifests/source.js';
-import { decodeText, filesBelow, isDocumentFile, isFolder } from '../files.js';
+import { decodeText, entriesBelow, isDocumentFile, isFolder, isHidden } from '../files.js';
 import type { Progress } from './progress.js';
 
 export const STANDARD_INPUT = '<stdin>';
@@ -24,7 +24,7 @@ export interface InputFile {
 /** The old or the new manifests. */
 export interface Side {
   objects: JsonObject[];
-  /** Files that hold no manifest. */
+  /** Files that hold no manifest, and hidden files and folders. */
   ignored: string[];
 }
 
@@ -32,7 +32,7 @@ export function listFiles(paths: readonly string[]): InputFile[] {
   return paths.flatMap((path) => {
     if (path === '-') return [{ path, name: STANDARD_INPUT, named: true }];
     const named = !isFolder(path);
-    return (named ? [path] : filesBelow(path)).map((file) => ({ path: file, name: file, named }));
+    return (named ? [path] : entriesBelow(path)).map((file) => ({ path: file, name: file, named }));
   });
 }
 
@@ -43,10 +43,11 @@ export async function readSide(files: readonly InputFile[], progress?: Progress)
   const objects: JsonObject[][] = [];
   for (const [index, file] of files.entries()) {
     progress?.show('read', index, files.length, 'files');
-    const mayHoldManifests = file.named || isDocumentFile(file.path);
+    const mayHoldManifests = file.named || (isDocumentFile(file.path) && !isHidden(file.path));
     if (mayHoldManifests && seen.size === seen.add(identityOf(file.path)).size) continue;
     const found = mayHoldManifests ? await manifestsOf(file) : [];
     if (found.length === 0) ignored.add(file.name);
+    else ignored.delete(file.name);
     objects.push(found);
   }
   return { objects: objects.flat(), ignored: [...ignored] };

@@ -1,15 +1,19 @@
 import { whereIs } from '../../config/problems.js';
-import { InputError } from '../../json/input-error.js';
-import { type JsonObject, objectAt, stringAt, withFieldAt } from '../../json/value.js';
+import { InputError, located } from '../../json/input-error.js';
+import { type JsonObject, jsonEqual, objectAt, stringAt, withFieldAt } from '../../json/value.js';
 import { locate } from '../../manifests/source.js';
 import type { CheckItem } from '../../review/check.js';
 import { refuseMisspeltKind } from '../../review/misspelt-kind.js';
+import { apiVersionDoubt, asServedToday } from './api-versions.js';
 import { type Identity, identifier, isReview, titleOf } from './identity.js';
 import type { Side } from './inputs.js';
+import { refuseUnrendered } from './unrendered.js';
 
 export interface OldSide extends Side {
-  /** From files that are gone. A new object may have moved from there, but the rest are none of this check's business. */
+  /** Those that left a file outside the given paths. A new object may have moved from there; the rest do not count. */
   elsewhere?: JsonObject[];
+  /** From files that were renamed into the given paths. One with no successor was removed. */
+  renamed?: JsonObject[];
 }
 
 /** One thing to ask the judge. */
@@ -30,24 +34,40 @@ export function pairObjects(
   objects: readonly JsonObject[],
   old: OldSide,
   { namespace, user }: PairingOptions,
-): { applied: Question[]; removed: Question[] } {
+): { applied: Question[]; removed: Question[]; warnings: string[] } {
   const manifests = objects.filter((object) => !isReview(object));
-  const oldManifests = old.objects.filter((object) => !isReview(object));
-  for (const manifest of manifests) refuseMisspeltKind(manifest);
+  const oldManifests = manifestsAmong(old.objects);
+  for (const manifest of manifests) {
+    refuseMisspeltKind(manifest);
+    refuseUnrendered(manifest);
+  }
   const identify = identifier([...manifests, ...oldManifests], namespace ?? 'default');
   const current = byKey(manifests, identify, 'new');
   const previous = byKey(oldManifests, identify, 'old');
-  const unpaired = (object: JsonObject): boolean => {
-    const { key = '' } = stringAt(object, ['metadata', 'name']) ? identify(object) : {};
-    return current.has(key) && !previous.has(key);
-  };
-  const moved = byKey(old.elsewhere?.filter(unpaired) ?? [], identify, 'old');
+  const warnings = manifests.flatMap((manifest) => {
+    const doubt = apiVersionDoubt(manifest);
+    return doubt ? located(doubt, locate(manifest, ['apiVersion'])) : [];
+  });
+
+  const outside = new Map<string, JsonObject[]>();
+  const renamed = new Set(manifestsAmong(old.renamed));
+  for (const object of [...renamed, ...manifestsAmong(old.elsewhere)]) {
+    const { key } = identify(object);
+    if (key === undefined || previous.has(key) || !(current.has(key) || renamed.has(object))) continue;
+    outside.set(key, [...(outside.get(key) ?? []), object]);
+  }
+  for (const [key, candidates] of outside) {
+    const [only] = candidates;
+    if (only && candidates.length === 1) previous.set(key, only);
+    const successor = current.get(key);
+    if (successor) warnings.push(located(outsideWarning(identify(successor), candidates), locate(successor)));
+  }
 
   function ask(source: JsonObject, isRemoved: boolean): Question {
     const { key = '', ...identity } = identify(source);
     const placed = (object: JsonObject): JsonObject =>
       namespace && identity.namespace ? withFieldAt(object, ['metadata', 'namespace'], identity.namespace) : object;
-    const before = previous.get(key) ?? moved.get(key);
+    const before = previous.get(key);
     const item = {
       object: isRemoved ? null : placed(source),
       ...(before && { oldObject: placed(before) }),
@@ -56,10 +76,32 @@ export function pairObjects(
     return { ...identity, operation: isRemoved ? 'DELETE' : before ? 'UPDATE' : 'CREATE', source, item };
   }
 
-  return {
-    applied: objects.map((object) => (isReview(object) ? replay(object) : ask(object, false))),
-    removed: [...previous].flatMap(([key, object]) => (current.has(key) ? [] : ask(object, true))),
-  };
+  const applied = objects.map((object) => (isReview(object) ? replay(object) : ask(object, false)));
+  const removed = [...previous].flatMap(([key, object]) => (current.has(key) ? [] : ask(object, true)));
+  return { applied, removed, warnings: namespace ? warnings : [...warnings, ...namespaceWarnings(applied, removed)] };
+}
+
+function manifestsAmong(old: readonly JsonObject[] = []): JsonObject[] {
+  return old.filter((object) => !isReview(object)).map(asServedToday);
+}
+
+/** Outside the given paths, an object of the same name may be another environment's. */
+function outsideWarning(identity: Identity, candidates: readonly JsonObject[]): string {
+  const files = candidates.map((object) => locate(object).file).join(', ');
+  const outcome = candidates.length === 1 ? 'is compared with the one' : 'counts as new, as there were several,';
+  return `${titleOf(identity)} ${outcome} in ${files}, outside the given paths; name its real old side with --old`;
+}
+
+function namespaceWarnings(applied: readonly Question[], removed: readonly Question[]): string[] {
+  const gone = new Map(removed.map((question) => [`${question.kind} ${question.name}`, question]));
+  return applied.flatMap((question) => {
+    const { kind, name, namespace, operation, source, item } = question;
+    const old = gone.get(`${kind} ${name}`);
+    const defaulted = !item.review && !stringAt(source, ['metadata', 'namespace']);
+    if (!old || operation !== 'CREATE' || !defaulted || old.namespace === namespace) return [];
+    const message = `${titleOf(question)} counts as new, but the old side has ${titleOf(old)}; is --namespace ${old.namespace} missing?`;
+    return located(message, locate(source));
+  });
 }
 
 function byKey(
@@ -72,6 +114,8 @@ function byKey(
     const identity = identify(object);
     if (identity.key === undefined) continue;
     const first = found.get(identity.key);
+    // Copies on the old side leave no doubt, and the change at hand may be the one that removes them.
+    if (first && side === 'old' && jsonEqual(first, object)) continue;
     if (first) {
       const message = `duplicate object: the ${side} side already has ${titleOf(identity)}${whereIs(first)}`;
       throw new InputError(message, locate(object));

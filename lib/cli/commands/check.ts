@@ -2,16 +2,17 @@ import { existsSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../../json/input-error.js';
 import { isObject, type JsonObject } from '../../json/value.js';
+import { locate } from '../../manifests/source.js';
 import { stringifyManifests } from '../../manifests/write.js';
+import { type JudgeOptions, judgeFor } from '../check/chosen-judge.js';
 import { readBase } from '../check/git-base.js';
+import { isReview } from '../check/identity.js';
 import { listFiles, readSide } from '../check/inputs.js';
-import type { Judge } from '../check/judge.js';
-import { localJudge } from '../check/local-judge.js';
 import { allPass, answerAll, type Outcome } from '../check/outcome.js';
 import { pairObjects } from '../check/pairing.js';
 import { Progress } from '../check/progress.js';
-import { policiesOption, readPolicies } from '../policy-files.js';
-import { remoteJudge } from '../remote/remote-judge.js';
+import { isHidden } from '../files.js';
+import { policiesOption } from '../policy-files.js';
 import { githubReport } from '../reports/github.js';
 import { jsonReport } from '../reports/json.js';
 import { junitReport } from '../reports/junit.js';
@@ -20,12 +21,11 @@ import { sarifReport } from '../reports/sarif.js';
 import { ignoredNotices, summaryOf } from '../reports/summary.js';
 import { textReport } from '../reports/text.js';
 import { EXIT_DENIED, type Session } from '../session.js';
-import { inertLine, note } from '../terminal.js';
+import { inertLine, note, warn } from '../terminal.js';
 
 const REPORTS = { text: textReport, json: jsonReport, sarif: sarifReport, junit: junitReport, github: githubReport };
 
-interface Options {
-  policies?: string[];
+interface Options extends JudgeOptions {
   old?: string[];
   base?: string;
   namespace?: string;
@@ -38,8 +38,6 @@ interface Options {
   strict?: boolean;
   format: keyof typeof REPORTS;
   printMutated?: boolean;
-  url?: string;
-  function?: string;
 }
 
 export function addCheck(program: Command, session: Session): void {
@@ -97,15 +95,21 @@ async function runCheck(paths: string[], options: Options, session: Session, pro
   // A list of changed files has the deleted ones too, and git has just vouched for them.
   const present = base !== undefined && old === undefined ? paths.filter(existsSync) : paths;
   const { objects, ignored } = await readSide(listFiles(present), progress);
-  if (objects.length === 0) {
+  const onlyDeletes = present.length < paths.length && oldSide.objects.length > 0;
+  if (objects.length === 0 && !onlyDeletes) {
     const where = paths.map((path) => (path === '-' ? 'standard input' : path)).join(', ');
-    const others = ignored.filter((file) => existsSync(file) && !paths.includes(file)).join(', ');
-    throw new InputError(`no manifests in ${where}${others && `; these files hold none: ${others}`}`);
+    const found = ignored.filter((file) => existsSync(file) && !paths.includes(file));
+    const [hidden, others] = [found.filter(isHidden).join(', '), found.filter((file) => !isHidden(file)).join(', ')];
+    const causes = [others && `; these files hold none: ${others}`, hidden && `; hidden, so not read: ${hidden}`];
+    throw new InputError(`no manifests in ${where}${causes.join('')}`);
   }
 
-  const { applied, removed } = pairObjects(objects, oldSide, { namespace, user });
+  const { applied, removed, warnings } = pairObjects(objects, oldSide, { namespace, user });
+  progress.clear();
+  for (const warning of warnings) warn(warning);
   const results = await answerAll(judge, prune ? [...applied, ...removed] : applied, { clusters, explain }, progress);
-  return { results, removed: prune ? [] : removed, ignored: [...new Set([...ignored, ...oldSide.ignored])], strict };
+  const unused = [...ignored, ...oldSide.ignored, ...(old ? reviewsAmong(oldSide.objects) : [])];
+  return { results, removed: prune ? [] : removed, ignored: [...new Set(unused)], strict };
 }
 
 /** As the API server has it under `kubectl --as`. */
@@ -118,10 +122,13 @@ function userOf({ as: username, asGroup = [] }: Options): JsonObject | undefined
   return { username, groups: [...new Set([...(asGroup.length > 0 ? asGroup : usual), everyone])] };
 }
 
-async function judgeFor(options: Options, session: Session): Promise<Judge> {
-  if (options.url !== undefined) return remoteJudge({ url: options.url });
-  if (options.function !== undefined) return remoteJudge({ functionName: options.function });
-  return localJudge(readPolicies(options.policies, session));
+/** An AdmissionReview is no old side. Each is named by its file, and by its line if the file has manifests too. */
+function reviewsAmong(objects: readonly JsonObject[]): string[] {
+  const used = new Set(objects.filter((object) => !isReview(object)).map((object) => locate(object).file));
+  return objects.filter(isReview).map((review) => {
+    const { file = '', line } = locate(review);
+    return used.has(file) ? `${file}:${line}` : file;
+  });
 }
 
 async function report(outcome: Outcome, { format, printMutated }: Options): Promise<void> {

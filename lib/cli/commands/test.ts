@@ -8,7 +8,7 @@ import { parseManifests } from '../../manifests/parse.js';
 import { testReport } from '../cases/report.js';
 import { isMeantAsTest, runTests } from '../cases/run.js';
 import { filesBelow, isDocumentFile, isFolder, readText } from '../files.js';
-import { policiesOption, readPolicies } from '../policy-files.js';
+import { policiesOption, readPolicies, readPolicyDocuments } from '../policy-files.js';
 import { colorsFor, print } from '../reports/output.js';
 import { EXIT_DENIED, type Session } from '../session.js';
 import { warn } from '../terminal.js';
@@ -24,7 +24,7 @@ export function addTest(program: Command, session: Session): void {
       const tests = documents.filter(isMeantAsTest);
       if (tests.length === 0) throw new InputError(`no test cases in ${paths.join(', ')}: no document has kind Test`);
       const beside = documents.filter((document) => !isMeantAsTest(document));
-      const policies = options.policies || beside.length === 0 ? readPolicies(options.policies, session) : load(beside);
+      const policies = options.policies ? readPolicies(options.policies, session) : load(beside, session);
       const results = runTests(tests, policies);
       await print(process.stdout, testReport(results, policies, colorsFor(process.stdout)));
       if (results.some(({ mismatches }) => mismatches.length > 0)) session.exitCode = EXIT_DENIED;
@@ -37,8 +37,10 @@ function documentsUnder(paths: readonly string[]): JsonObject[] {
   return [...distinct.values()].flatMap((file) => parseManifests(readText(file), file));
 }
 
-function load(documents: readonly JsonObject[]): PolicySet {
-  const policies = loadPolicies(documents);
+/** Clusters, namespaces, schemas and exceptions judge nothing, so on their own they join the default packs. */
+function load(documents: readonly JsonObject[], session: Session): PolicySet {
+  const holdsPolicy = documents.some(({ kind }) => String(kind).endsWith('Policy'));
+  const policies = loadPolicies(holdsPolicy ? documents : [...readPolicyDocuments(undefined, session), ...documents]);
   for (const warning of policies.warnings) warn(warning);
   return policies;
 }

@@ -2,6 +2,7 @@ import type { Decision } from '../../admission/decision.js';
 import { titleOf } from '../check/identity.js';
 import { allPass, type Outcome } from '../check/outcome.js';
 import type { Question } from '../check/pairing.js';
+import { isHidden } from '../files.js';
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
   return `${count} ${count === 1 ? noun : plural}`;
@@ -12,9 +13,13 @@ export function removalNotice(question: Question): string {
 }
 
 export function ignoredNotices({ ignored }: Outcome): string[] {
-  return ignored.length === 0
-    ? []
-    : [`Ignored ${counted(ignored.length, 'file')} with no manifests: ${ignored.join(', ')}`];
+  const [hidden, others] = [ignored.filter(isHidden), ignored.filter((path) => !isHidden(path))];
+  const notice = (paths: string[], what: string): string[] =>
+    paths.length === 0 ? [] : [`Ignored ${what}: ${paths.join(', ')}`];
+  return [
+    ...notice(others, `${counted(others.length, 'file')} with no manifests`),
+    ...notice(hidden, `${counted(hidden.length, 'hidden path')} (name one to have it read)`),
+  ];
 }
 
 /** `Checked 3 objects: 2 allowed, 1 denied; 1 with warnings.` An object counts as denied if any cluster denies it. */
@@ -41,5 +46,6 @@ export function summaryOf(outcome: Outcome): string {
     ...others.flatMap(([number, what]) => (number > 0 ? `${number} ${what}` : [])),
   ];
   const strictly = denied === 0 && !allPass(outcome) ? ' That fails under --strict.' : '';
-  return `Checked ${counted(results.length, 'object')} (${operations.join(', ')})${where}: ${verdicts.join('; ')}.${strictly}`;
+  const kinds = operations.length > 0 ? ` (${operations.join(', ')})` : '';
+  return `Checked ${counted(results.length, 'object')}${kinds}${where}: ${verdicts.join('; ')}.${strictly}`;
 }

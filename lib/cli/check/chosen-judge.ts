@@ -1,0 +1,30 @@
+import { field } from '../../json/value.js';
+import { readPolicies } from '../policy-files.js';
+import { connect } from '../remote/endpoint.js';
+import { remoteJudge } from '../remote/remote-judge.js';
+import type { Session } from '../session.js';
+import { warn } from '../terminal.js';
+import type { Judge } from './judge.js';
+import { localJudge } from './local-judge.js';
+
+const NO_POLICY = 'no policy is loaded, so everything passes; -p replaces the default packs, so add -p pack:kubernetes';
+
+export interface JudgeOptions {
+  policies?: string[];
+  url?: string;
+  function?: string;
+}
+
+export async function judgeFor(options: JudgeOptions, session: Session): Promise<Judge> {
+  const { url, function: functionName } = options;
+  const target = url !== undefined ? { url } : functionName !== undefined ? { functionName } : undefined;
+  if (target === undefined) {
+    const policies = readPolicies(options.policies, session);
+    if (policies.listed.length === 0) warn(NO_POLICY);
+    return localJudge(policies);
+  }
+  // If this is refused, so is the check itself, which says why.
+  const listed = field((await (await connect(target)).ask('/v1/policies')).json, 'policies');
+  if (Array.isArray(listed) && listed.length === 0) warn(NO_POLICY);
+  return remoteJudge(target);
+}
