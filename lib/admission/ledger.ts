@@ -39,12 +39,8 @@ export class Ledger implements MutationContext {
     try {
       const reason = mismatch(policy.scope, subject);
       if (reason !== undefined || exception === undefined) {
-        if (this.explanations)
-          this.#explain(
-            policy,
-            reason === undefined ? 'matched' : 'unmatched',
-            reason ?? `everything it asks for holds${this.#lapsed(policy)}`,
-          );
+        if (reason !== undefined) this.unmatched(policy, reason);
+        else if (this.explanations) this.#explain(policy, 'matched', this.#whyMatched(policy));
         return reason === undefined ? 'applies' : 'does not apply';
       }
     } catch (error) {
@@ -128,9 +124,9 @@ export class Ledger implements MutationContext {
     this.findings.push({ policy: 'usher', action, message, ...(wait !== undefined && { retryAfterSeconds: wait }) });
   }
 
-  #lapsed({ name }: Policy): string {
+  #whyMatched({ name }: Policy): string {
     const lapsed = this.#policies.exceptionsTo(name).find(({ lapsesAt }) => this.#request.now >= lapsesAt);
-    return lapsed ? `; exception ${lapsed.name} lapsed on ${lapsed.expires}` : '';
+    return `everything it asks for holds${lapsed ? `; exception ${lapsed.name} lapsed on ${lapsed.expires}` : ''}`;
   }
 
   #spareIndex(): number {

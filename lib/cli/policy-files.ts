@@ -9,7 +9,7 @@ import { didYouMean } from '../json/suggestion.js';
 import type { JsonObject } from '../json/value.js';
 import { parseManifests } from '../manifests/parse.js';
 import { filesBelow, isDocumentFile, isFolder, readText } from './files.js';
-import type { Session } from './session.js';
+import type { Invocation } from './invocation.js';
 import { warn } from './terminal.js';
 
 const PACK = 'pack:';
@@ -24,11 +24,11 @@ export function policiesOption(): Option {
 }
 
 /** The documents of each source. A file that two sources share is read once. */
-export function readPolicyDocuments(sources: readonly string[] | undefined, session: Session): JsonObject[] {
+export function readPolicyDocuments(sources: readonly string[] | undefined, invocation: Invocation): JsonObject[] {
   const seen = new Set<string>();
-  const expanded = (sources ?? DEFAULT_POLICIES).flatMap((source) => withRequiredPacks(source, session));
+  const expanded = (sources ?? DEFAULT_POLICIES).flatMap((source) => withRequiredPacks(source, invocation));
   return expanded.flatMap((source) => {
-    const path = source.startsWith(PACK) ? packFolder(source, session) : source;
+    const path = source.startsWith(PACK) ? packFolder(source, invocation) : source;
     const files = isFolder(path) ? filesBelow(path).filter(isDocumentFile) : [path];
     const fresh = files.filter(
       (file) => seen.size < seen.add(file.startsWith('/dev/') ? file : realpathSync(file)).size,
@@ -46,25 +46,25 @@ export function readPolicyDocuments(sources: readonly string[] | undefined, sess
 /** Loads the policies, and prints what loading has to say. */
 export function readCheckedPolicies(
   sources: readonly string[] | undefined,
-  session: Session,
+  invocation: Invocation,
 ): ReturnType<typeof checkPolicies> {
-  const loaded = checkPolicies(readPolicyDocuments(sources, session));
+  const loaded = checkPolicies(readPolicyDocuments(sources, invocation));
   for (const warning of loaded.policies.warnings) warn(warning);
   return loaded;
 }
 
-export function readPolicies(sources: readonly string[] | undefined, session: Session): PolicySet {
-  return readCheckedPolicies(sources, session).policies;
+export function readPolicies(sources: readonly string[] | undefined, invocation: Invocation): PolicySet {
+  return readCheckedPolicies(sources, invocation).policies;
 }
 
 /** A pack's file `requires` names the packs that it builds on. */
-function withRequiredPacks(source: string, session: Session): string[] {
-  const list = source.startsWith(PACK) ? join(packFolder(source, session), 'requires') : undefined;
+function withRequiredPacks(source: string, invocation: Invocation): string[] {
+  const list = source.startsWith(PACK) ? join(packFolder(source, invocation), 'requires') : undefined;
   const required = (list && existsSync(list) && readText(list).match(/\S+/g)) || [];
   return [...required.map((name) => PACK + name), source];
 }
 
-function packFolder(source: string, { packageRoot }: Session): string {
+function packFolder(source: string, { packageRoot }: Invocation): string {
   const name = source.slice(PACK.length);
   const root = fileURLToPath(new URL('lib/packs', packageRoot));
   const packs = readdirSync(root);

@@ -8,23 +8,23 @@ import { addServe } from './commands/serve.js';
 import { addTest } from './commands/test.js';
 import { addToken } from './commands/token.js';
 import { addWebhookConfig } from './commands/webhook-config.js';
-import { EXIT_UNKNOWN, type Session } from './session.js';
+import { EXIT_UNKNOWN, type Invocation } from './invocation.js';
 import { inertLine } from './terminal.js';
 
 /** Runs `usher` and returns its exit code. `packageRoot` is where the packs and the built functions are. */
 export async function runCommand(args: readonly string[], packageRoot: URL): Promise<number> {
-  const session: Session = { packageRoot, exitCode: 0 };
+  const invocation: Invocation = { packageRoot, exitCode: 0 };
   const program = new Command('usher')
     .description('Kubernetes admission policy as one stateless function')
     .version(manifest.version)
     .exitOverride();
   for (const add of [addCheck, addTest, addInit, addServe, addBundle, addWebhookConfig, addToken])
-    add(program, session);
+    add(program, invocation);
   // A reader that has seen enough, such as `head`, is no fault of ours.
   process.stdout.on('error', () => {});
   try {
     await program.parseAsync(args, { from: 'user' });
-    return session.exitCode;
+    return invocation.exitCode;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_UNKNOWN;
     const expected = error instanceof InputError || (error instanceof Error && 'syscall' in error);

@@ -19,13 +19,13 @@ test('every example and every option of check is covered', async () => {
   expect(options.filter((option) => option !== '--help' && !page.includes(`\`${option}`))).toEqual([]);
 });
 
-test.each(inLanguage('console'))('session %# prints what the page shows', async (session) => {
+test.each(inLanguage('console'))('example %# prints what the page shows', async (example) => {
   const folder = folderWith({
     ...files,
     'previous/web.yaml': yaml(deployment('web')),
     'k8s/web.yaml': yaml(deployment('shop')),
   });
-  for (const [, args, output] of session.matchAll(/^\$ usher (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
+  for (const [, args, output] of example.matchAll(/^\$ usher (.*)\n((?:(?!\$ ).*\n)*)/gm)) {
     const { code, stdout, stderr } = await usherIn(folder, args);
     expect(code, stderr).toBeLessThan(2);
     expect(stdout).toBe(output);

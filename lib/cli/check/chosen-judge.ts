@@ -1,8 +1,8 @@
 import { field } from '../../json/value.js';
+import type { Invocation } from '../invocation.js';
 import { readPolicies } from '../policy-files.js';
 import { connect } from '../remote/endpoint.js';
 import { remoteJudge } from '../remote/remote-judge.js';
-import type { Session } from '../session.js';
 import { warn } from '../terminal.js';
 import type { Judge } from './judge.js';
 import { localJudge } from './local-judge.js';
@@ -15,11 +15,11 @@ export interface JudgeOptions {
   function?: string;
 }
 
-export async function judgeFor(options: JudgeOptions, session: Session): Promise<Judge> {
+export async function judgeFor(options: JudgeOptions, invocation: Invocation): Promise<Judge> {
   const { url, function: functionName } = options;
   const target = url !== undefined ? { url } : functionName !== undefined ? { functionName } : undefined;
   if (target === undefined) {
-    const policies = readPolicies(options.policies, session);
+    const policies = readPolicies(options.policies, invocation);
     if (policies.listed.length === 0) warn(NO_POLICY);
     return localJudge(policies);
   }

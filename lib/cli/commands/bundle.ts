@@ -5,8 +5,8 @@ import { type Command, Option } from 'commander';
 import type { BuildOptions, PluginBuild } from 'esbuild';
 import type { CheckedPolicies } from '../../config/compile.js';
 import { InputError } from '../../json/input-error.js';
+import type { Invocation } from '../invocation.js';
 import { policiesOption, readCheckedPolicies } from '../policy-files.js';
-import type { Session } from '../session.js';
 import { note } from '../terminal.js';
 
 const EXPORTS = { lambda: 'export const handler =', edge: 'export default' };
@@ -18,7 +18,7 @@ interface BundleOptions {
   allowAnonymous?: boolean;
 }
 
-export function addBundle(program: Command, session: Session): void {
+export function addBundle(program: Command, invocation: Invocation): void {
   program
     .command('bundle')
     .description('check the policies, and write them with Usher into one file to deploy')
@@ -28,29 +28,33 @@ export function addBundle(program: Command, session: Session): void {
     )
     .requiredOption('--out <folder>', 'where to write index.mjs')
     .option('--allow-anonymous', 'bundle although no Cluster or Client is loaded')
-    .action((options: BundleOptions) => bundle(options, session));
+    .action((options: BundleOptions) => bundle(options, invocation));
 }
 
 async function bundle(
   { policies: sources, target, out, allowAnonymous }: BundleOptions,
-  session: Session,
+  invocation: Invocation,
 ): Promise<void> {
-  const { policies, checked } = readCheckedPolicies(sources, session);
+  const { policies, checked } = readCheckedPolicies(sources, invocation);
   if (policies.anonymous && !allowAnonymous) {
     throw new InputError(
       'no Cluster or Client is loaded, so anyone who finds the URL could ask; add one with `usher token`, or pass --allow-anonymous',
     );
   }
-  const code = await link(target, checked, session);
+  const code = await link(target, checked, invocation);
   const file = join(out, 'index.mjs');
   mkdirSync(out, { recursive: true });
   writeFileSync(file, code);
   note(`wrote ${file}: ${Math.ceil(code.length / 1000)} kB, ${policies.listed.length} policies (${policies.digest})`);
 }
 
-async function link(target: BundleOptions['target'], checked: CheckedPolicies, session: Session): Promise<Uint8Array> {
+async function link(
+  target: BundleOptions['target'],
+  checked: CheckedPolicies,
+  invocation: Invocation,
+): Promise<Uint8Array> {
   const { build } = await import('esbuild');
-  const dist = fileURLToPath(new URL('dist', session.packageRoot));
+  const dist = fileURLToPath(new URL('dist', invocation.packageRoot));
   // Warnings name files on this machine, and have just been printed.
   const policies = literal({ ...checked, warnings: [] });
   const { outputFiles } = await build({

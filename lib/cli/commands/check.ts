@@ -12,6 +12,7 @@ import { allPass, answerAll, type Outcome } from '../check/outcome.js';
 import { pairObjects } from '../check/pairing.js';
 import { Progress } from '../check/progress.js';
 import { isHidden } from '../files.js';
+import { EXIT_DENIED, type Invocation } from '../invocation.js';
 import { policiesOption } from '../policy-files.js';
 import { githubReport } from '../reports/github.js';
 import { jsonReport } from '../reports/json.js';
@@ -20,7 +21,6 @@ import { colorsFor, print } from '../reports/output.js';
 import { sarifReport } from '../reports/sarif.js';
 import { ignoredNotices, summaryOf } from '../reports/summary.js';
 import { textReport } from '../reports/text.js';
-import { EXIT_DENIED, type Session } from '../session.js';
 import { inertLine, note, warn } from '../terminal.js';
 
 const REPORTS = { text: textReport, json: jsonReport, sarif: sarifReport, junit: junitReport, github: githubReport };
@@ -40,7 +40,7 @@ interface Options extends JudgeOptions {
   printMutated?: boolean;
 }
 
-export function addCheck(program: Command, session: Session): void {
+export function addCheck(program: Command, invocation: Invocation): void {
   program
     .command('check')
     .description('say whether manifests would be admitted: exit 0 if so, 1 if denied, 2 if it could not tell')
@@ -66,9 +66,9 @@ export function addCheck(program: Command, session: Session): void {
     .addOption(new Option('--function <name>', 'ask a Lambda function, through the AWS API').conflicts('policies'))
     .action(async (paths: string[], options: Options) => {
       const progress = new Progress(process.stderr);
-      const outcome = await runCheck(paths, options, session, progress).finally(() => progress.clear());
+      const outcome = await runCheck(paths, options, invocation, progress).finally(() => progress.clear());
       await report(outcome, options);
-      if (!allPass(outcome)) session.exitCode = EXIT_DENIED;
+      if (!allPass(outcome)) invocation.exitCode = EXIT_DENIED;
     });
 }
 
@@ -81,12 +81,17 @@ function namespaceName(name: string): string {
   throw new InvalidArgumentError('A namespace has at most 63 lower-case letters, digits and dashes.');
 }
 
-async function runCheck(paths: string[], options: Options, session: Session, progress: Progress): Promise<Outcome> {
+async function runCheck(
+  paths: string[],
+  options: Options,
+  invocation: Invocation,
+  progress: Progress,
+): Promise<Outcome> {
   const { old, base, namespace, prune, explain, strict = false } = options;
   if (paths.includes('-') && old?.includes('-'))
     throw new InputError('standard input can be only one of the two sides');
   const user = userOf(options);
-  const judge = await judgeFor(options, session);
+  const judge = await judgeFor(options, invocation);
   const clusters = options.allClusters ? await judge.clusters() : [options.cluster];
   if (clusters.length === 0) throw new InputError('--all-clusters needs Cluster documents among the policies');
 

@@ -3,18 +3,18 @@ import { join } from 'node:path';
 import type { Command } from 'commander';
 import { InputError } from '../../json/input-error.js';
 import { SCHEMA_FILE, STARTER_FILES } from '../cases/starter.js';
-import type { Session } from '../session.js';
+import type { Invocation } from '../invocation.js';
 import { note } from '../terminal.js';
 
-export function addInit(program: Command, session: Session): void {
+export function addInit(program: Command, invocation: Invocation): void {
   program
     .command('init')
     .description('write a starter folder of policies and their tests')
     .argument('[dir]', 'the folder', 'policies')
-    .action((folder: string) => writeStarter(folder, session));
+    .action((folder: string) => writeStarter(folder, invocation));
 }
 
-function writeStarter(folder: string, { packageRoot }: Session): void {
+function writeStarter(folder: string, { packageRoot }: Invocation): void {
   // A copy, as the package is in a different place for each person who opens the folder.
   const schema = readFileSync(new URL('dist/schemas/usher.json', packageRoot), 'utf8');
   const files = Object.entries({ ...STARTER_FILES, [SCHEMA_FILE]: schema }).map(([name, text]) => ({

@@ -3,11 +3,11 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { createApp } from '../../http/app.js';
 import { InputError } from '../../json/input-error.js';
 import { readText } from '../files.js';
+import type { Invocation } from '../invocation.js';
 import { policiesOption, readPolicies } from '../policy-files.js';
 import { createLog } from '../server/log.js';
 import { createMetrics } from '../server/metrics.js';
 import { listen } from '../server/node-server.js';
-import type { Session } from '../session.js';
 import { note } from '../terminal.js';
 
 interface ServeOptions {
@@ -19,7 +19,7 @@ interface ServeOptions {
   allowAnonymous?: boolean;
 }
 
-export function addServe(program: Command, session: Session): void {
+export function addServe(program: Command, invocation: Invocation): void {
   program
     .command('serve')
     .description('answer over HTTP or HTTPS, with one JSON line on standard output for each decision')
@@ -29,16 +29,16 @@ export function addServe(program: Command, session: Session): void {
     .option('--tls-cert <file>', 'a PEM certificate, with its chain')
     .option('--tls-key <file>', 'its PEM private key')
     .option('--allow-anonymous', 'serve beyond loopback although no Cluster or Client is loaded')
-    .action((options: ServeOptions) => serve(options, session));
+    .action((options: ServeOptions) => serve(options, invocation));
 }
 
 async function serve(
   { policies: sources, port, host, tlsCert, tlsKey, allowAnonymous }: ServeOptions,
-  session: Session,
+  invocation: Invocation,
 ): Promise<void> {
   if ((tlsCert ?? tlsKey) !== undefined && !(tlsCert && tlsKey))
     throw new InputError('--tls-cert and --tls-key go together, and each names a file');
-  const policies = readPolicies(sources, session);
+  const policies = readPolicies(sources, invocation);
   if (policies.anonymous && !allowAnonymous && !isLoopback(host)) {
     throw new InputError(
       `no Cluster or Client is loaded, so anyone who can reach ${host} could ask; add one with \`usher token\`, or pass --allow-anonymous`,

@@ -8,12 +8,12 @@ import { parseManifests } from '../../manifests/parse.js';
 import { testReport } from '../cases/report.js';
 import { isMeantAsTest, runTests } from '../cases/run.js';
 import { filesBelow, isDocumentFile, isFolder, readText } from '../files.js';
+import { EXIT_DENIED, type Invocation } from '../invocation.js';
 import { policiesOption, readPolicies, readPolicyDocuments } from '../policy-files.js';
 import { colorsFor, print } from '../reports/output.js';
-import { EXIT_DENIED, type Session } from '../session.js';
 import { warn } from '../terminal.js';
 
-export function addTest(program: Command, session: Session): void {
+export function addTest(program: Command, invocation: Invocation): void {
   program
     .command('test')
     .description('run the cases of Test documents, by default against the policies beside them')
@@ -24,10 +24,10 @@ export function addTest(program: Command, session: Session): void {
       const tests = documents.filter(isMeantAsTest);
       if (tests.length === 0) throw new InputError(`no test cases in ${paths.join(', ')}: no document has kind Test`);
       const beside = documents.filter((document) => !isMeantAsTest(document));
-      const policies = options.policies ? readPolicies(options.policies, session) : load(beside, session);
+      const policies = options.policies ? readPolicies(options.policies, invocation) : load(beside, invocation);
       const results = runTests(tests, policies);
       await print(process.stdout, testReport(results, policies, colorsFor(process.stdout)));
-      if (results.some(({ mismatches }) => mismatches.length > 0)) session.exitCode = EXIT_DENIED;
+      if (results.some(({ mismatches }) => mismatches.length > 0)) invocation.exitCode = EXIT_DENIED;
     });
 }
 
@@ -38,9 +38,11 @@ function documentsUnder(paths: readonly string[]): JsonObject[] {
 }
 
 /** Clusters, namespaces, schemas and exceptions judge nothing, so on their own they join the default packs. */
-function load(documents: readonly JsonObject[], session: Session): PolicySet {
+function load(documents: readonly JsonObject[], invocation: Invocation): PolicySet {
   const holdsPolicy = documents.some(({ kind }) => String(kind).endsWith('Policy'));
-  const policies = loadPolicies(holdsPolicy ? documents : [...readPolicyDocuments(undefined, session), ...documents]);
+  const policies = loadPolicies(
+    holdsPolicy ? documents : [...readPolicyDocuments(undefined, invocation), ...documents],
+  );
   for (const warning of policies.warnings) warn(warning);
   return policies;
 }

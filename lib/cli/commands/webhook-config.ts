@@ -9,8 +9,8 @@ import { stringifyManifests } from '../../manifests/write.js';
 import { clusterNamed } from '../../review/check.js';
 import { planWebhooks, policiesFor, type WebhookPlan } from '../../review/webhook-plan.js';
 import { readText } from '../files.js';
+import type { Invocation } from '../invocation.js';
 import { policiesOption, readPolicies } from '../policy-files.js';
-import type { Session } from '../session.js';
 import { warn } from '../terminal.js';
 
 interface WebhookOptions {
@@ -24,7 +24,7 @@ interface WebhookOptions {
 
 const PHASES = { mutate: 'MutatingWebhookConfiguration', validate: 'ValidatingWebhookConfiguration' } as const;
 
-export function addWebhookConfig(program: Command, session: Session): void {
+export function addWebhookConfig(program: Command, invocation: Invocation): void {
   program
     .command('webhook-config')
     .description("print a cluster's webhook configurations, for kubectl apply; the token comes from USHER_TOKEN")
@@ -38,11 +38,11 @@ export function addWebhookConfig(program: Command, session: Session): void {
         .default('Fail'),
     )
     .option('--timeout <seconds>', 'how long the cluster waits for an answer', parseTimeout, 5)
-    .action((options: WebhookOptions) => printConfig(options, session));
+    .action((options: WebhookOptions) => printConfig(options, invocation));
 }
 
-function printConfig(options: WebhookOptions, session: Session): void {
-  const policies = readPolicies(options.policies, session);
+function printConfig(options: WebhookOptions, invocation: Invocation): void {
+  const policies = readPolicies(options.policies, invocation);
   const token = process.env.USHER_TOKEN?.trim() || undefined;
   const base = baseUrl(options.url) + (token ? `/t/${encodeURIComponent(token)}` : '');
   const plan = planWebhooks(policiesFor(policies, holderOf(token, options.cluster, policies)));
