@@ -1,4 +1,5 @@
 import { type Context, Hono } from 'hono';
+import { PatternRouter } from 'hono/router/pattern-router';
 import type { PolicySet } from '../admission/policy-set.js';
 import { stringifyJson } from '../json/text.js';
 import { authenticator, requireClient, requireCurrent } from './auth.js';
@@ -24,7 +25,8 @@ type Handler = (context: Context) => Response | Promise<Response>;
 
 export function createApp(policies: PolicySet, { log, now = Date.now, metrics }: AppOptions = {}): Hono {
   const { digest } = policies;
-  const app = new Hono();
+  // The default router takes milliseconds to build, which every cold start would pay, and there are few routes.
+  const app = new Hono({ router: new PatternRouter() });
   const authenticate = authenticator(policies);
   const respond = (body: string, type = 'application/json'): Response =>
     new Response(body, { headers: { 'content-type': type, [DIGEST_HEADER]: digest } });

@@ -1,6 +1,8 @@
 import { type ItemKey, keyText } from '../json/path.js';
 import type { Json } from '../json/value.js';
 
+type Identity = string | undefined;
+
 export interface Pair {
   /** The item's place in a path: its key, or its position when the key does not single it out. */
   segment: ItemKey | number;
@@ -18,7 +20,7 @@ export interface Pairing {
 /** Pairs by key, or by position with no keys. Items that share a key pair in the order they come. */
 export function pairItems(before: readonly Json[], after: readonly Json[], allKeys: readonly string[]): Pairing {
   const keys = keysNeeded(before, after, allKeys);
-  const waiting = new Map<string, number[]>();
+  const waiting = new Map<Identity, number[]>();
   for (let index = before.length - 1; index >= 0; index--) {
     const id = identity(before[index], keys);
     const indexes = waiting.get(id);
@@ -26,8 +28,8 @@ export function pairItems(before: readonly Json[], after: readonly Json[], allKe
     else waiting.set(id, [index]);
   }
 
-  const seen = new Set<string>();
-  const segmentOf = (item: Json | undefined, id: string, index: number): ItemKey | number => {
+  const seen = new Set<Identity>();
+  const segmentOf = (item: Json | undefined, id: Identity, index: number): ItemKey | number => {
     const repeated = seen.has(id);
     seen.add(id);
     return repeated ? index : (itemKey(item, keys) ?? index);
@@ -63,8 +65,10 @@ function keysNeeded(before: readonly Json[], after: readonly Json[], keys: reado
   return unique(before) && unique(after) ? first : keys;
 }
 
-function identity(item: Json | undefined, keys: readonly string[]): string {
-  return JSON.stringify(keys.map((key) => keyOrDefault(item, key)));
+function identity(item: Json | undefined, keys: readonly string[]): Identity {
+  return keys.length === 1
+    ? keyOrDefault(item, keys[0] ?? '')
+    : JSON.stringify(keys.map((key) => keyOrDefault(item, key)));
 }
 
 /** A port with no protocol is a TCP port. */
