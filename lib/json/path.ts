@@ -30,14 +30,15 @@ const SEGMENT = new RegExp(
 );
 
 export function formatPath(path: readonly Segment[]): string {
-  let text = '';
-  for (const segment of path) {
-    if (typeof segment === 'number') text += `[${segment}]`;
-    else if (typeof segment !== 'string') text += `[${formatBrackets(segment)}]`;
-    else if (!PLAIN_FIELD.test(segment)) text += `[${JSON.stringify(segment)}]`;
-    else text += text === '' ? segment : `.${segment}`;
-  }
-  return text;
+  // Joined, the text is one string and not a chain of small ones, which matters when there are many paths.
+  return path.map(formatSegment).join('');
+}
+
+function formatSegment(segment: Segment, position: number): string {
+  if (typeof segment === 'number') return `[${segment}]`;
+  if (typeof segment !== 'string') return `[${formatBrackets(segment)}]`;
+  if (!PLAIN_FIELD.test(segment)) return `[${JSON.stringify(segment)}]`;
+  return position === 0 ? segment : `.${segment}`;
 }
 
 function formatBrackets(segment: ItemKey | EachItem): string {

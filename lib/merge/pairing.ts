@@ -1,6 +1,8 @@
 import { type ItemKey, keyText } from '../json/path.js';
 import type { Json } from '../json/value.js';
 
+const NONE = -1;
+
 type Identity = string | undefined;
 
 export interface Pair {
@@ -20,12 +22,13 @@ export interface Pairing {
 /** Pairs by key, or by position with no keys. Items that share a key pair in the order they come. */
 export function pairItems(before: readonly Json[], after: readonly Json[], allKeys: readonly string[]): Pairing {
   const keys = keysNeeded(before, after, allKeys);
-  const waiting = new Map<Identity, number[]>();
+  // For each key, the first old item that is still unpaired; and for each old item, the next with its key.
+  const waiting = new Map<Identity, number>();
+  const next = new Int32Array(before.length);
   for (let index = before.length - 1; index >= 0; index--) {
     const id = identity(before[index], keys);
-    const indexes = waiting.get(id);
-    if (indexes) indexes.push(index);
-    else waiting.set(id, [index]);
+    next[index] = waiting.get(id) ?? NONE;
+    waiting.set(id, index);
   }
 
   const seen = new Set<Identity>();
@@ -34,24 +37,23 @@ export function pairItems(before: readonly Json[], after: readonly Json[], allKe
     seen.add(id);
     return repeated ? index : (itemKey(item, keys) ?? index);
   };
+  const paired = new Uint8Array(before.length);
   let reordered = false;
-  let last = -1;
+  let last = NONE;
   const pairs = after.map((item, index): Pair => {
     const id = identity(item, keys);
-    const partner = waiting.get(id)?.pop();
-    if (partner !== undefined) {
+    const partner = waiting.get(id) ?? NONE;
+    if (partner !== NONE) {
+      waiting.set(id, next[partner] ?? NONE);
+      paired[partner] = 1;
       reordered ||= partner < last;
       last = partner;
     }
-    return {
-      segment: segmentOf(item, id, index),
-      before: partner === undefined ? partner : before[partner],
-      after: item,
-    };
+    return { segment: segmentOf(item, id, index), before: partner === NONE ? undefined : before[partner], after: item };
   });
-  for (const index of [...waiting.values()].flat().sort((a, b) => a - b)) {
-    const item = before[index];
-    pairs.push({ segment: segmentOf(item, identity(item, keys), index), before: item, after: undefined });
+  for (const [index, item] of before.entries()) {
+    if (!paired[index])
+      pairs.push({ segment: segmentOf(item, identity(item, keys), index), before: item, after: undefined });
   }
   return { pairs, reordered };
 }
@@ -77,9 +79,8 @@ export function keyOrDefault(item: Json | undefined, key: string): string | unde
 }
 
 function itemKey(item: Json | undefined, keys: readonly string[]): ItemKey | undefined {
-  const present = keys.flatMap((key) => {
-    const text = keyText(item, key);
-    return text === undefined ? [] : [[key, text] as const];
-  });
+  const all = keys.map((key) => [key, keyText(item, key)] as const);
+  const isSet = (entry: (typeof all)[number]): entry is readonly [string, string] => entry[1] !== undefined;
+  const present = all.every(isSet) ? all : all.filter(isSet);
   return present.length === 0 ? undefined : { keys: present };
 }
