@@ -1,4 +1,5 @@
 import { BlockList, isIP } from 'node:net';
+import { setFlagsFromString } from 'node:v8';
 import { type Command, InvalidArgumentError } from 'commander';
 import { createApp } from '../../http/app.js';
 import { InputError } from '../../json/input-error.js';
@@ -38,6 +39,8 @@ async function serve(
 ): Promise<void> {
   if ((tlsCert ?? tlsKey) !== undefined && !(tlsCert && tlsKey))
     throw new InputError('--tls-cert and --tls-key go together, and each names a file');
+  // Left alone, V8 lets the heap grow to four times what is live before it collects, and requests leave nothing live.
+  setFlagsFromString('--heap-growing-percent=30');
   const policies = readPolicies(sources, invocation);
   if (policies.anonymous && !allowAnonymous && !isLoopback(host)) {
     throw new InputError(
