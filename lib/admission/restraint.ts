@@ -4,6 +4,7 @@ import { frozenPaths } from '../kube/frozen-fields.js';
 import { controllerOf, isBeingDeleted } from '../kube/lifecycle.js';
 import { LABELS, labelsOf } from '../kube/selector.js';
 import { sameMeaning } from '../merge/diff.js';
+import { inSentSpelling } from '../merge/spelling.js';
 import { inStoredOrder } from '../merge/stored-order.js';
 import { fieldType } from '../schema/field-type.js';
 import type { KindInfo } from '../schema/kind.js';
@@ -47,7 +48,8 @@ export function restraintFor(request: Request, sent: JsonObject): (edited: JsonO
     const frozen =
       operation === 'UPDATE' ? frozenPaths(info, oldObject, edited).filter((path) => !putsBack(edited, path)) : [];
     const allowed = [...paths, ...frozen].reduce((result, path) => restore(result, sent, path), edited);
-    return withoutStaleFields(inStoredOrder(sent, allowed, oldObject, info.type), sent, info);
+    const ordered = inStoredOrder(sent, inSentSpelling(sent, allowed, info.type), oldObject, info.type);
+    return withoutStaleFields(ordered, sent, info);
   };
 }
 

@@ -262,3 +262,22 @@ test.each([
 ])('%j drops what the server derived from the old value', (spec, own, expected) => {
   expect(merging({ spec }, { onConflict: 'Replace' }).mutate(pod(own)).object).toEqual(pod(expected));
 });
+
+test.each([
+  [
+    'changed and changed back',
+    [
+      { name: '*', resources: { limits: { cpu: '1' } } },
+      { name: 'app', tty: true, resources: { limits: { cpu: '500m' } } },
+    ],
+  ],
+  [
+    'cleared and written again',
+    [{ $patch: 'replace' }, { name: 'app', image: 'app:1', tty: true, resources: { limits: { cpu: '500m' } } }],
+  ],
+])('a quantity that is %s keeps its spelling', (_, containers) => {
+  const { patch } = merging({ spec: { containers } }, { onConflict: 'Replace' }).mutate(
+    pod(app({ resources: { limits: { cpu: 0.5 } } })),
+  );
+  expect(patch).toEqual([{ op: 'add', path: '/spec/containers/0/tty', value: true }]);
+});
