@@ -1,5 +1,7 @@
 import { field, fieldAt, type JsonObject, listAt, withFieldAt } from '../json/value.js';
 
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
 /** The API server rewrites these on every write, so they are nobody's change. */
 const BOOKKEEPING = ['managedFields', 'resourceVersion', 'generation'];
 

@@ -1,10 +1,10 @@
-import { encodeBase64 } from 'hono/utils/encode';
 import { evaluate } from '../admission/evaluate.js';
 import type { PolicySet } from '../admission/policy-set.js';
 import type { Request } from '../admission/request.js';
 import { InputError } from '../json/input-error.js';
 import { stringifyJson } from '../json/text.js';
 import type { Json } from '../json/value.js';
+import { toBase64 } from '../kube/bytes.js';
 import { type Circumstances, decodeReview, uidOf } from './decode.js';
 import { type Answer, encodeReview, type ReviewResponse } from './encode.js';
 import { finalPatch } from './patch.js';
@@ -43,8 +43,4 @@ export function refuseReview({ digest }: PolicySet, uid: string, error: unknown)
   const findings = [{ policy: 'usher', action: 'Deny' as const, message }];
   const answer = { findings, skipped: [], mutations: [], exceptions: [], annotations: [] };
   return { review: encodeReview(uid, digest, answer), answer, request: undefined, fault: error };
-}
-
-function toBase64(text: string): string {
-  return encodeBase64(new TextEncoder().encode(text).buffer);
 }

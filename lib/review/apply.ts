@@ -2,13 +2,12 @@ import { InputError } from '../json/input-error.js';
 import { parseJson } from '../json/text.js';
 import { field, isObject, type JsonObject, objectAt, stringAt, withFieldAt } from '../json/value.js';
 import { withDefaults } from '../kube/defaults/with-defaults.js';
+import { LAST_APPLIED } from '../kube/lifecycle.js';
 import { threeWayMerge } from '../merge/three-way.js';
 import type { KindInfo } from '../schema/kind.js';
 import { strategyFor } from './apply/strategies.js';
 import { isLive } from './apply/strategy.js';
 import { inVersion } from './apply/versions.js';
-
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /** No write changes these, whatever the manifest says. */
 const SERVER_METADATA = [

@@ -46,9 +46,11 @@ export function decide(
   const request = item.review
     ? decodeReview(item.review, policies, circumstances)
     : manifestRequest(item, policies, circumstances);
-  const asSent = evaluate(policies, request, 'both', options.explain);
   const admitted = item.review || !item.object ? undefined : asOnceAdmitted(policies, item, circumstances);
-  // The patch must be whole, so it is made without that assumption.
+  // The patch must be whole, so it is made without that assumption. The verdict is made with it.
+  const asSent = admitted
+    ? evaluate(policies, request, 'mutate')
+    : evaluate(policies, request, 'both', options.explain);
   const { ledger, explanations, cost } = admitted
     ? evaluate(policies, manifestRequest(item, policies, circumstances, admitted), 'both', options.explain)
     : asSent;

@@ -2,7 +2,7 @@ import type { Policy } from '../../admission/policy.js';
 import { isScale, type Request } from '../../admission/request.js';
 import { describeChange, shownPath, shownValues } from '../../admission/shown-values.js';
 import { fieldAt, type JsonObject, withFieldAt } from '../../json/value.js';
-import { withoutBookkeeping } from '../../kube/lifecycle.js';
+import { LAST_APPLIED, withoutBookkeeping } from '../../kube/lifecycle.js';
 import { ANNOTATIONS } from '../../kube/selector.js';
 import type { KindInfo } from '../../schema/kind.js';
 import { type CompileContext, type PolicyDocument, withHint } from '../document.js';
@@ -14,7 +14,7 @@ import type { UpdateSpec } from './spec.js';
 
 /** kubectl and the workload controllers rewrite these in passing, so only a rule that names one judges it. */
 const TOOL_ANNOTATIONS = [
-  'kubectl.kubernetes.io/last-applied-configuration',
+  LAST_APPLIED,
   'deprecated.daemonset.template.generation',
   ...['revision', 'revision-history', 'desired-replicas', 'max-replicas'].map(
     (key) => `deployment.kubernetes.io/${key}`,

@@ -1,5 +1,7 @@
+import { encodeBase64 } from 'hono/utils/encode';
+
 export function toBase64(text: string): string {
-  return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));
+  return encodeBase64(new TextEncoder().encode(text).buffer);
 }
 
 /** The server keeps bytes, so the line breaks of wrapped base64 and the spare bits of its last group are lost. */
